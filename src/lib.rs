@@ -20,6 +20,7 @@ pub mod host;
 pub mod interpreter;
 pub mod json;
 pub mod k8s;
+mod lua;
 #[cfg(feature = "offline")]
 pub mod offline;
 pub mod pods;

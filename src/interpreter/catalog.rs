@@ -7,7 +7,7 @@ use std::fmt;
 
 use super::builtin::Builtin;
 use super::customization::{self, Customization, PLACE};
-use super::lua::Engine;
+use super::script::Engine;
 use super::{Interpreter, Settings};
 use crate::admission::Failure;
 use crate::host::{ClusterError, Host};

@@ -1,9 +1,8 @@
 //! Why an operation has no result.
 
-use std::fmt;
-
 use super::Operation;
 use crate::json;
+use crate::lua::Fault;
 
 /// Why an operation has no result.
 #[derive(Debug, thiserror::Error)]
@@ -27,21 +26,4 @@ pub struct ScriptError {
     pub(super) customization: String,
     pub(super) operation: Operation,
     pub(super) fault: Fault,
-}
-
-/// What went wrong in a script.
-#[derive(Debug)]
-pub struct Fault {
-    /// Counted from the script's first line. Zero if no line is to blame.
-    pub line: u32,
-    pub message: String,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            0 => f.write_str(&self.message),
-            line => write!(f, "line {line}: {}", self.message),
-        }
-    }
 }

@@ -2,8 +2,7 @@
 
 use super::Operation;
 use super::customization::Customization;
-use super::lua::Engine;
-use super::script::Script;
+use super::script::{Engine, Script};
 use crate::host::Host;
 use crate::json::{Error, Node};
 use crate::suggest;

@@ -11,7 +11,7 @@ mod dependencies;
 mod error;
 #[cfg(feature = "offline")]
 mod inspection;
-mod lua;
+mod kube;
 mod operation;
 mod pod;
 mod query;

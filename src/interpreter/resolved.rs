@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use super::builtin::Builtin;
 use super::customization::Customization;
-use super::lua::Engine;
 use super::results::{Component, Replicas};
-use super::script::Script;
+use super::script::{Engine, Script};
 use super::{Dependency, Error, Operation, dependencies};
 use crate::json::{self, Node};
 

@@ -3,13 +3,36 @@
 use std::borrow::Cow;
 
 use super::customization::Customization;
-use super::error::{Fault, ScriptError};
-use super::lua::{Call, Empties, Engine, Returned};
+use super::error::ScriptError;
 use super::results::{Component, Replicas};
 use super::schema::{self, Schema};
-use super::{Dependency, Error, Operation};
+use super::{Dependency, Error, Operation, kube};
+use crate::host::Host;
 use crate::json::{self, Document, Node};
+use crate::lua::{Empties, Fault, Invocation, Returned, Sandbox};
 use crate::suggest::quoted;
+
+/// Runs the scripts of one request, with the `kube` library and the host's clock.
+pub struct Engine<'a> {
+    host: &'a dyn Host,
+    sandbox: Sandbox,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(host: &'a dyn Host) -> Self {
+        Self { host, sandbox: Sandbox::new(&kube::LIBRARY) }
+    }
+
+    /// Seconds since the Unix epoch.
+    pub fn now(&self) -> i64 {
+        self.host.now()
+    }
+
+    /// Whether the scripts have used up the request's step budget.
+    pub fn is_spent(&self) -> bool {
+        self.sandbox.is_spent()
+    }
+}
 
 /// The script of one operation in one customization.
 pub struct Script<'a> {
@@ -33,7 +56,10 @@ impl<'a> Script<'a> {
     /// Compiles the script, runs its top level, and looks for the function that its operation calls.
     pub fn check(&self) -> Result<(), ScriptError> {
         let source = self.source.text().unwrap_or_default();
-        self.engine.check(&source, self.operation.function()).map_err(|fault| self.blame(fault))
+        self.engine
+            .sandbox
+            .check(&source, self.operation.function(), self.engine.now())
+            .map_err(|fault| self.blame(fault))
     }
 
     pub fn replicas(&self, object: Node<'_>) -> Result<Replicas, Error> {
@@ -101,14 +127,15 @@ impl<'a> Script<'a> {
     }
 
     fn call(&self, arguments: &[&str], empties: Empties) -> Result<Outcome<'_>, Error> {
-        let call = Call {
+        let call = Invocation {
             source: &self.source.text()?,
             function: self.operation.function(),
             arguments,
             results: self.operation.results().len(),
             empties,
+            now: self.engine.now(),
         };
-        let (values, line) = self.engine.call(&call).map_err(|fault| self.blame(fault))?;
+        let (values, line) = self.engine.sandbox.call(&call).map_err(|fault| self.blame(fault))?;
         Ok(Outcome { values, reader: Reader { script: self, line } })
     }
 

@@ -4,8 +4,7 @@ use serde::Deserialize;
 
 use super::Operation;
 use super::customization::Customization;
-use super::lua::Engine;
-use super::script::Script;
+use super::script::{Engine, Script};
 use crate::host::NoCluster;
 use crate::json::{Embedded, Error, Node};
 use crate::settings::Mode;

@@ -2,21 +2,22 @@
 
 use rilua::{LuaResult, Val, runtime_error};
 
-use super::{Call, Functions};
 use crate::interpreter::Dependency;
-use crate::interpreter::lua::Empties;
-use crate::interpreter::lua::output::Writer;
 use crate::interpreter::pod::{self, Counting};
 use crate::interpreter::schema::list;
 use crate::json::{self, Document, Node};
 use crate::k8s::{Quantity, QuantityError};
+use crate::lua::{Call, Empties, Library, Writer};
 
-pub const FUNCTIONS: Functions = &[
-    ("accuratePodRequirements", accurate_pod_requirements),
-    ("getPodDependencies", get_pod_dependencies),
-    ("getResourceQuantity", get_resource_quantity),
-    ("resourceAdd", resource_add),
-];
+pub static LIBRARY: Library = Library {
+    name: "kube",
+    functions: &[
+        ("accuratePodRequirements", accurate_pod_requirements),
+        ("getPodDependencies", get_pod_dependencies),
+        ("getResourceQuantity", get_resource_quantity),
+        ("resourceAdd", resource_add),
+    ],
+};
 
 const LONGEST_NAMESPACE: usize = 253;
 

@@ -5,6 +5,7 @@
 //! insertion order, and `library` replaces the standard library with functions that pay for their work.
 
 mod compile;
+mod error;
 mod input;
 mod library;
 mod limits;
@@ -21,19 +22,19 @@ use std::rc::Rc;
 use rilua::vm::state::LuaState;
 use rilua::{LuaResult, Val, runtime_error};
 
-use self::output::Writer;
+pub use self::error::Fault;
+pub use self::library::{Call, Library};
+pub use self::output::Writer;
 use self::vm::{Run, Vm};
-use super::error::Fault;
-use crate::host::Host;
 
 /// Runs the scripts of one request. Each gets a fresh Lua state, and all share one step budget.
-pub struct Engine<'a> {
-    host: &'a dyn Host,
+pub struct Sandbox {
+    library: &'static Library,
     steps_left: Cell<usize>,
 }
 
 /// A call of a global function, made after the script's top level has run.
-pub struct Call<'a> {
+pub struct Invocation<'a> {
     pub source: &'a str,
     pub function: &'a str,
     /// The JSON text of each argument.
@@ -41,6 +42,8 @@ pub struct Call<'a> {
     /// How many of the returned values count: one or two.
     pub results: usize,
     pub empties: Empties,
+    /// The time that the script sees, in seconds since the Unix epoch.
+    pub now: i64,
 }
 
 /// What becomes of empty tables and nulls in a result.
@@ -75,14 +78,9 @@ impl fmt::Display for Returned {
     }
 }
 
-impl<'a> Engine<'a> {
-    pub fn new(host: &'a dyn Host) -> Self {
-        Self { host, steps_left: Cell::new(limits::STEPS) }
-    }
-
-    /// Seconds since the Unix epoch.
-    pub fn now(&self) -> i64 {
-        self.host.now()
+impl Sandbox {
+    pub fn new(library: &'static Library) -> Self {
+        Self { library, steps_left: Cell::new(limits::STEPS) }
     }
 
     /// Whether a script has used up the request's steps.
@@ -91,13 +89,13 @@ impl<'a> Engine<'a> {
     }
 
     /// Runs the top level of `source`, which must define `function`.
-    pub fn check(&self, source: &str, function: &str) -> Result<(), Fault> {
-        self.with_vm(|vm| define(vm, source, function).map(drop))
+    pub fn check(&self, source: &str, function: &str, now: i64) -> Result<(), Fault> {
+        self.with_vm(now, |vm| define(vm, source, function).map(drop))
     }
 
     /// The values that the function returns, and the line that returns them.
-    pub fn call(&self, call: &Call<'_>) -> Result<([Returned; 2], u32), Fault> {
-        self.with_vm(|vm| {
+    pub fn call(&self, call: &Invocation<'_>) -> Result<([Returned; 2], u32), Fault> {
+        self.with_vm(call.now, |vm| {
             let function = define(vm, call.source, call.function)?;
             let mut inputs = Vec::new();
             let mut arguments = Vec::new();
@@ -124,8 +122,8 @@ impl<'a> Engine<'a> {
         })
     }
 
-    fn with_vm<T>(&self, work: impl FnOnce(&mut Vm<'_>) -> LuaResult<T>) -> Result<T, Fault> {
-        let run = Rc::new(Run::new(self.steps_left.get(), self.now()));
+    fn with_vm<T>(&self, now: i64, work: impl FnOnce(&mut Vm<'_>) -> LuaResult<T>) -> Result<T, Fault> {
+        let run = Rc::new(Run::new(self.steps_left.get(), now, self.library));
         let mut lua = LuaState::new();
         let mut vm = Vm::attach(&mut lua, &run);
         let result = work(&mut vm).map_err(|error| vm.explain(&error));

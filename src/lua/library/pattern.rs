@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rilua::{LuaResult, runtime_error};
 
-use crate::interpreter::lua::limits::{self, Budget, Limit};
+use crate::lua::limits::{self, Budget, Limit};
 
 /// The comparisons of one byte that one step pays for.
 const COMPARISONS_PER_STEP: usize = 8;

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use rilua::{LuaError, LuaResult, Val, runtime_error};
 
-use crate::interpreter::lua::limits::{self, COPIED_PER_STEP, Limit, SCANNED_PER_STEP};
-use crate::interpreter::lua::number;
-use crate::interpreter::lua::table::TableRef;
-use crate::interpreter::lua::vm::Vm;
+use crate::lua::limits::{self, COPIED_PER_STEP, Limit, SCANNED_PER_STEP};
+use crate::lua::number;
+use crate::lua::table::TableRef;
+use crate::lua::vm::Vm;
 
 /// Karmada's string functions refuse a longer argument.
 const LONGEST_SUBJECT: usize = 1_000_000;

@@ -3,10 +3,10 @@
 use rilua::{LuaResult, Val, runtime_error};
 
 use super::{Call, Functions};
-use crate::interpreter::lua::limits::SCANNED_PER_STEP;
-use crate::interpreter::lua::number;
-use crate::interpreter::lua::table::TableRef;
-use crate::interpreter::lua::vm::Vm;
+use crate::lua::limits::SCANNED_PER_STEP;
+use crate::lua::number;
+use crate::lua::table::TableRef;
+use crate::lua::vm::Vm;
 
 pub const FUNCTIONS: Functions = &[
     ("concat", concat),

@@ -4,9 +4,9 @@ use rilua::{LuaResult, Val, runtime_error};
 
 use super::Call;
 use super::base::describe;
-use crate::interpreter::lua::limits::SCANNED_PER_STEP;
-use crate::interpreter::lua::number;
-use crate::interpreter::lua::vm::Vm;
+use crate::lua::limits::SCANNED_PER_STEP;
+use crate::lua::number;
+use crate::lua::vm::Vm;
 
 /// The greatest width or precision.
 const WIDEST: usize = 10_000;

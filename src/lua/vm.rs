@@ -14,7 +14,7 @@ use super::limits::{self, Budget, COPIED_PER_STEP, Limit};
 use super::number;
 use super::table::Shape;
 use super::watch::FollowUp;
-use crate::interpreter::error::Fault;
+use super::{Fault, Library};
 
 /// The name that error values give the script, as in Karmada.
 pub const CHUNK: &str = "<string>";
@@ -30,6 +30,7 @@ pub struct Run {
     pub budget: Budget,
     /// Seconds since the Unix epoch.
     pub now: i64,
+    pub library: &'static Library,
     /// The line of the latest instruction.
     pub line: Cell<u32>,
     pub follow_up: Cell<Option<FollowUp>>,
@@ -45,10 +46,11 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(steps: usize, now: i64) -> Self {
+    pub fn new(steps: usize, now: i64, library: &'static Library) -> Self {
         Self {
             budget: Budget::new(steps),
             now,
+            library,
             line: Cell::default(),
             follow_up: Cell::default(),
             shapes: RefCell::default(),

@@ -5,7 +5,7 @@ use rilua::{LuaError, LuaResult, Val};
 use super::pattern::{self, Capture, Match};
 use super::string::span;
 use super::{Call, iterator, upvalues};
-use crate::interpreter::lua::limits::SCANNED_PER_STEP;
+use crate::lua::limits::SCANNED_PER_STEP;
 
 /// A value that a match returns.
 enum Piece {

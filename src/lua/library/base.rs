@@ -2,10 +2,10 @@
 
 use rilua::{LuaError, LuaResult, Val, runtime_error};
 
-use super::{Call, Functions, Library, iterator, register, unsupported};
-use crate::interpreter::lua::limits::COPIED_PER_STEP;
-use crate::interpreter::lua::number;
-use crate::interpreter::lua::vm::{CHUNK, Vm};
+use super::{Call, Functions, LibraryId, iterator, register, unsupported};
+use crate::lua::limits::COPIED_PER_STEP;
+use crate::lua::number;
+use crate::lua::vm::{CHUNK, Vm};
 
 pub const FUNCTIONS: Functions = &[
     ("assert", assert),
@@ -115,14 +115,15 @@ pub fn next_index(call: &mut Call<'_>) -> LuaResult<()> {
 fn require(call: &mut Call<'_>) -> LuaResult<()> {
     let name = String::from_utf8_lossy(&call.scanned(1)?).into_owned();
     let vm = &mut call.vm;
-    if name == "kube" && vm.field(vm.lua.registry, &name)?.is_nil() {
+    if name == vm.run.library.name && vm.field(vm.lua.registry, &name)?.is_nil() {
         let table = vm.new_table(0);
-        register(vm, Library::Kube, table)?;
+        register(vm, LibraryId::Injected, table)?;
     }
     match vm.field(vm.lua.registry, &name)? {
         Val::Nil => Err(runtime_error(format!(
-            "module {} not found; there are kube, math, os, string and table",
-            crate::suggest::quoted(&name)
+            "module {} not found; there are {}, math, os, string and table",
+            crate::suggest::quoted(&name),
+            vm.run.library.name
         ))),
         library => call.give(library),
     }

@@ -3,7 +3,6 @@
 mod base;
 mod call;
 mod format;
-mod kube;
 mod math;
 mod os;
 mod pattern;
@@ -16,7 +15,7 @@ use rilua::vm::metatable::type_tag;
 use rilua::vm::state::LuaState;
 use rilua::{LuaError, LuaResult, Val, runtime_error};
 
-use self::call::Call;
+pub use self::call::Call;
 use super::table::TableRef;
 use super::vm::{Run, Vm};
 
@@ -24,32 +23,41 @@ use super::vm::{Run, Vm};
 type Functions = &'static [(&'static str, fn(&mut Call<'_>) -> LuaResult<()>)];
 
 #[derive(Clone, Copy)]
-enum Library {
+enum LibraryId {
     Base,
     String,
     Table,
     Math,
     Os,
-    Kube,
     /// The functions that `ipairs` and `gmatch` return.
     Iterators,
+    Injected,
 }
 
-/// In the order of [`Library`].
-const LIBRARIES: [(&str, Functions); 7] = [
+/// A library that scripts load with `require`.
+pub struct Library {
+    pub name: &'static str,
+    pub functions: Functions,
+}
+
+fn library_at(run: &Run, position: usize) -> (&'static str, Functions) {
+    LIBRARIES.get(position).copied().unwrap_or((run.library.name, run.library.functions))
+}
+
+/// In the order of [`LibraryId`].
+const LIBRARIES: [(&str, Functions); 6] = [
     ("_G", base::FUNCTIONS),
     ("string", string::FUNCTIONS),
     ("table", table::FUNCTIONS),
     ("math", math::FUNCTIONS),
     ("os", os::FUNCTIONS),
-    ("kube", kube::FUNCTIONS),
     ("", &[("pairs", base::next), ("ipairs", base::next_index), ("gmatch", search::next_match)]),
 ];
 
-/// Makes all libraries global but `kube`, which a script must require.
+/// Makes all libraries global but the injected one, which a script must require.
 pub fn open(vm: &mut Vm<'_>) -> LuaResult<()> {
     let global = vm.lua.global;
-    register(vm, Library::Base, global)?;
+    register(vm, LibraryId::Base, global)?;
     let version = vm.new_string(b"Lua 5.1")?;
     vm.set_field(global, "_VERSION", version)?;
     vm.set_field(global, "_G", Val::Table(global))?;
@@ -59,9 +67,9 @@ pub fn open(vm: &mut Vm<'_>) -> LuaResult<()> {
         register(vm, library, table)?;
         vm.set_field(global, LIBRARIES[library as usize].0, Val::Table(table)).map(|()| table)
     };
-    let (string, math) = (open(Library::String)?, open(Library::Math)?);
-    open(Library::Table)?;
-    open(Library::Os)?;
+    let (string, math) = (open(LibraryId::String)?, open(LibraryId::Math)?);
+    open(LibraryId::Table)?;
+    open(LibraryId::Os)?;
     vm.set_field(math, "pi", Val::Num(std::f64::consts::PI))?;
     vm.set_field(math, "huge", Val::Num(f64::MAX))?;
 
@@ -72,8 +80,8 @@ pub fn open(vm: &mut Vm<'_>) -> LuaResult<()> {
 }
 
 /// Puts a library's functions into an empty table, and that where `require` looks.
-fn register(vm: &mut Vm<'_>, library: Library, table: TableRef) -> LuaResult<()> {
-    let (name, functions) = LIBRARIES[library as usize];
+fn register(vm: &mut Vm<'_>, library: LibraryId, table: TableRef) -> LuaResult<()> {
+    let (name, functions) = library_at(vm.run, library as usize);
     vm.open(table)?;
     vm.rebuild(table, 0, functions.len() + 8, &[])?;
     for (position, (name, _)) in functions.iter().enumerate() {
@@ -85,12 +93,12 @@ fn register(vm: &mut Vm<'_>, library: Library, table: TableRef) -> LuaResult<()>
 
 /// The iterator of the function `name`, with values that it keeps between calls.
 fn iterator(vm: &mut Vm<'_>, name: &str, state: &[Val]) -> Val {
-    let position = LIBRARIES[Library::Iterators as usize].1.iter().position(|(known, _)| *known == name);
-    closure(vm, Library::Iterators, position.unwrap_or(usize::MAX), state)
+    let position = LIBRARIES[LibraryId::Iterators as usize].1.iter().position(|(known, _)| *known == name);
+    closure(vm, LibraryId::Iterators, position.unwrap_or(usize::MAX), state)
 }
 
 /// rilua calls plain function pointers, so the first two upvalues say which function is meant.
-fn closure(vm: &mut Vm<'_>, library: Library, position: usize, state: &[Val]) -> Val {
+fn closure(vm: &mut Vm<'_>, library: LibraryId, position: usize, state: &[Val]) -> Val {
     let mut closure = RustClosure::new(dispatch, "");
     closure.upvalues =
         [&[Val::LightUserdata(library as usize), Val::LightUserdata(position)], state].concat();
@@ -107,7 +115,7 @@ fn dispatch(lua: &mut LuaState) -> LuaResult<u32> {
     let run = Run::of(lua)?;
     let found = match upvalues(lua) {
         Some(&mut [Val::LightUserdata(library), Val::LightUserdata(position), ..]) => {
-            LIBRARIES.get(library).and_then(|(_, functions)| functions.get(position))
+            library_at(&run, library).1.get(position)
         }
         _ => None,
     };

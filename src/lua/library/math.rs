@@ -3,7 +3,7 @@
 use rilua::LuaResult;
 
 use super::{Call, Functions};
-use crate::interpreter::lua::number;
+use crate::lua::number;
 
 pub const FUNCTIONS: Functions = &[
     ("abs", |call| call.give_number(call.number(1)?.abs())),
