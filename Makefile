@@ -4,7 +4,7 @@ MODULE_TARGET := wasm32-wasip1
 TIDEWAITER ?= $(TARGET_DIR)/debug/tidewaiter
 
 .DELETE_ON_ERROR:
-.PHONY: FORCE module-target command demo test install-test corruptions lint peers bench profile soak fuzz clean
+.PHONY: FORCE module-target command demo test quick-test install-test corruptions lint peers bench profile soak fuzz clean
 
 # Panic messages hold source paths. Without this machine's folders in them, every build gives the same bytes.
 REMAP = "--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo", \
@@ -34,6 +34,10 @@ demo: policy.wasm command
 
 test: policy.wasm e2e-tests
 	$(CARGO) test --locked --features host
+
+# The rules' tests on the library, with no module and no wasmtime. ONLY=workloads picks tests by name.
+quick-test:
+	$(CARGO) test --locked --test rules $(ONLY)
 
 install-test:
 	e2e-tests/install.sh

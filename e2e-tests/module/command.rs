@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use crate::runner::module_path;
 use crate::support::*;
 
 fn tidewaiter(arguments: &[&str]) -> (Option<i32>, String) {

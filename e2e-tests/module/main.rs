@@ -1,27 +1,22 @@
 //! The built module under the embedded host, with a fresh instance for every call.
 //!
+//! This runs the cases of `tests/rules`, and the tests that only make sense for a module: fuel, memory and waPC.
 //! `make test` builds `policy.wasm` first. `TIDEWAITER_MODULE` names another one.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a test fails by panicking")]
 
+#[path = "../../tests/rules/cases/mod.rs"]
+mod cases;
 #[path = "../../cli/host.rs"]
 mod host;
 #[path = "../../bench/meter.rs"]
-#[allow(dead_code, reason = "the benchmark reads the other gauges")]
+#[allow(dead_code, reason = "only the benchmark uses the other measurements")]
 mod meter;
+#[path = "../../tests/rules/support.rs"]
+mod support;
 
-mod bad_input;
-mod cluster_reads;
 mod command;
-mod corruptions;
-mod crd_approval;
-mod device_aliases;
-mod fpga;
+mod cost;
 mod hooks;
 mod lua;
-mod pod_lists;
-mod pod_rules;
-mod properties;
-mod recorded;
-mod settings;
-mod support;
-mod workloads;
+mod protocol;
+mod runner;

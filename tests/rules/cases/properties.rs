@@ -1,5 +1,7 @@
 //! Seeded properties of the device translation.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
@@ -124,7 +126,8 @@ fn numbers_keep_their_text() {
     let numbers = "[1.0,1e400,-0,123456789012345678901234567890,0.10]";
     let request = create(&merged(&pod(&json!({"fpga.intel.com/a": 1})), &json!({"numbers": "NUMBERS"})));
     let payload = String::from_utf8(payload(&request, &settings())).unwrap().replace("\"NUMBERS\"", numbers);
-    assert!(MODULE.call("validate", payload.as_bytes(), serve(&[])).unwrap().contains(numbers));
+    // `call` would parse the response, and serde_json cannot read 1e400.
+    assert!(crate::runner::validate(payload.as_bytes(), Arc::new(Cluster::default())).contains(numbers));
 }
 
 /// `value` with random blanks, escapes and key order, and with decoys that a repeated key overrides.
@@ -169,7 +172,7 @@ fn the_verdict_does_not_depend_on_the_spelling() {
     for request in requests {
         let respelled = respell(&mut random, &json!({"request": request, "settings": settings}));
         assert_eq!(
-            call(respelled.as_bytes(), serve(&[])).json,
+            call(respelled.as_bytes(), Cluster::default()).json,
             validate(&request, &settings).json,
             "{respelled}"
         );

@@ -97,10 +97,8 @@ fn no_corruption_traps() {
     let count = std::env::var("TIDEWAITER_CORRUPTIONS").map_or(3_000, |count| count.parse().unwrap());
     let (settings, originals, mut random) = (everything(), originals(), Rng::with_seed(7));
     assert_eq!(validate_settings(&settings), Ok(()));
-    let cluster = serve(&[
-        recorded("pod-delete")["oldObject"].take(),
-        recorded("deployment-update")["oldObject"].take(),
-    ]);
+    let cluster =
+        [recorded("pod-delete")["oldObject"].take(), recorded("deployment-update")["oldObject"].take()];
     let mut codes = BTreeMap::new();
     for round in 0..count {
         let mut request = originals[round % originals.len()].clone();
@@ -111,7 +109,7 @@ fn no_corruption_traps() {
         if random.u8(..5) == 0 {
             corrupt_bytes(&mut random, &mut bytes);
         }
-        let response = call(&bytes, cluster.clone());
+        let response = call(&bytes, Cluster::of(&cluster));
         assert!(response.accepted() || !response.message().is_empty(), "round {round}: {}", response.text);
         *codes.entry(response.json["code"].as_u64().unwrap_or(200)).or_insert(0) += 1;
     }

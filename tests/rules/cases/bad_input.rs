@@ -1,11 +1,8 @@
 //! Input that cannot be read, and the limits of one request.
 
-use std::sync::LazyLock;
-
 use rstest::rstest;
 use serde_json::{Value, json};
 
-use crate::meter::Meter;
 use crate::support::*;
 
 #[rstest]
@@ -18,7 +15,7 @@ use crate::support::*;
 #[case(b"{\"request\": {}} x", "invalid JSON")]
 #[case(b"{\"request\": {}, \"settings\": 1}", "settings: expected an object")]
 fn payloads(#[case] payload: &[u8], #[case] why: &str) {
-    call(payload, serve(&[])).is_denied(400, why);
+    call(payload, Cluster::default()).is_denied(400, why);
 }
 
 #[rstest]
@@ -45,12 +42,12 @@ fn mistyped_requests(#[case] base: &str, #[case] patch: Value, #[case] why: &str
 fn truncation_anywhere() {
     let whole = payload(&recorded("pod-create"), &json!({}));
     for end in (0..whole.len()).step_by(7) {
-        call(&whole[..end], serve(&[])).is_denied(400, "truncated");
+        call(&whole[..end], Cluster::default()).is_denied(400, "truncated");
     }
 }
 
 /// A payload with `filler` as a member of a Pod that needs translating.
-fn payload_with(filler: &str) -> Vec<u8> {
+pub fn payload_with(filler: &str) -> Vec<u8> {
     let request = create(&merged(&pod(&json!({"fpga.intel.com/x": 1})), &json!({"filler": "FILLER"})));
     let text = String::from_utf8(payload(&request, &json!({"fpga": {"mappings": [region("x")]}}))).unwrap();
     text.replace("\"FILLER\"", filler).into_bytes()
@@ -59,36 +56,17 @@ fn payload_with(filler: &str) -> Vec<u8> {
 #[test]
 fn size_just_under_and_over_8_mib() {
     let room = (8 << 20) - payload_with("\"\"").len();
-    call(&payload_with(&format!("\"{}\"", "x".repeat(room))), serve(&[])).mutated();
-    call(&payload_with(&format!("\"{}\"", "x".repeat(room + 1))), serve(&[])).is_denied(400, "8 MiB");
+    call(&payload_with(&format!("\"{}\"", "x".repeat(room))), Cluster::default()).mutated();
+    call(&payload_with(&format!("\"{}\"", "x".repeat(room + 1))), Cluster::default()).is_denied(400, "8 MiB");
 }
 
 #[test]
 fn depth_just_under_and_over_128_levels() {
     // The payload, the request and the Pod are the first three.
     let nested = |levels: usize| payload_with(&("[".repeat(levels - 3) + &"]".repeat(levels - 3)));
-    call(&nested(128), serve(&[])).mutated();
-    call(&nested(129), serve(&[])).is_denied(400, "128 levels");
-    call(&nested(1_000_000), serve(&[])).is_denied(400, "128 levels");
-}
-
-pub static METER: LazyLock<Meter> = LazyLock::new(|| Meter::load(&WASM).unwrap());
-
-#[test]
-fn the_densest_request_fits_in_memory() {
-    let reading = METER.validate(&payload_with(&format!("[{}0]", "0,".repeat((4 << 20) - 1000)))).unwrap();
-    assert!(
-        reading.response.starts_with(r#"{"accepted":true"#) && reading.memory < 200 << 20,
-        "{} bytes",
-        reading.memory
-    );
-}
-
-#[test]
-fn memory_is_capped_at_256_mib() {
-    let module = wasmtime_provider::wasmtime::Module::new(&Default::default(), &*WASM).unwrap();
-    let memory = module.get_export("memory").unwrap();
-    assert_eq!(memory.unwrap_memory().maximum(), Some((256 << 20) / 65536));
+    call(&nested(128), Cluster::default()).mutated();
+    call(&nested(129), Cluster::default()).is_denied(400, "128 levels");
+    call(&nested(1_000_000), Cluster::default()).is_denied(400, "128 levels");
 }
 
 #[test]
@@ -97,16 +75,6 @@ fn countless_problems_give_a_bounded_message() {
         (0..20_000).map(|n| container(&json!({format!("fpga.intel.com/a{n}"): 1}))).collect();
     let response = validate(&create(&pod_of(&containers)), &json!({"fpga": {"mappings": [region("x")]}}));
     assert!(response.is_denied(403, " more").text.len() < 70_000);
-}
-
-#[test]
-fn a_pod_with_no_device_is_cheap() {
-    let mappings: Vec<_> = (0..21).map(|n| function(&format!("function-{n}"), "af", AFU)).collect();
-    let payload =
-        payload(&recorded("pod-create"), &json!({"fpga": {"fromCluster": true, "mappings": mappings}}));
-    let reading = METER.validate(&payload).unwrap();
-    assert_eq!((&*reading.response, reading.host_calls), (r#"{"accepted":true}"#, 0));
-    assert!(reading.fuel < 24 * payload.len() as u64, "{} fuel for {} bytes", reading.fuel, payload.len());
 }
 
 #[test]
@@ -126,34 +94,4 @@ fn lists_that_would_fill_the_memory_are_refused() {
     validate(&asking(50_001), &alias(json!([]))).is_denied(400, "limit of 50000");
     validate(&asking(32_000), &alias(json!([{"name": "A", "value": "x".repeat(9_000)}])))
         .is_denied(400, "8 MiB");
-}
-
-/// Ten times the input, in two dimensions at once, costs about ten times the fuel and not a hundred.
-#[rstest]
-#[case::aliases_and_node_labels(|n| {
-    let pod = pod_of(&vec![container(&json!({"example.com/a": 1})); n]);
-    let settings = json!({"deviceAliases": [{"name": "example.com/a", "resource": "example.com/b", "nodeSelector": {"a": "b"}}]});
-    payload(&create(&merged(&pod, &json!({"spec": {"nodeSelector": labels(4 * n)}}))), &settings)
-})]
-#[case::unknown_names_and_mappings(|n| {
-    let amounts = Value::from_iter((0..n).map(|n| (format!("fpga.intel.com/u{n}"), 1)));
-    payload(&create(&pod(&amounts)), &json!({"fpga": {"mappings": Value::from_iter((0..n).map(|n| region(&format!("m{n}"))))}}))
-})]
-#[case::selector_terms_and_labels(|n| {
-    let selector = (0..n).map(|n| format!("k{n}")).collect::<Vec<_>>().join(",");
-    let request = json!({"query": "podList", "pods": [{"metadata": {"labels": labels(n)}}], "params": {"label": selector}});
-    payload(&request, &json!({"queries": true}))
-})]
-#[case::old_and_new_dependencies(|n| {
-    let secrets = Value::from_iter((0..n).map(|n| json!({"name": format!("s{n}")})));
-    let needy = merged(&pod(&json!({})), &json!({"spec": {"imagePullSecrets": secrets}}));
-    payload(&update(&deployment(1, &needy), &deployment(0, &needy)), &json!({"workloadRules": [{"name": "a", "requireDependencies": true}]}))
-})]
-fn cost_is_not_quadratic(#[case] payload: fn(usize) -> Vec<u8>) {
-    let [few, many] = [300, 3_000].map(|n| METER.validate(&payload(n)).unwrap().fuel);
-    assert!(many < 16 * few, "{few} and {many}");
-}
-
-fn labels(count: usize) -> Value {
-    (0..count).map(|n| (format!("k{n}"), "v")).collect()
 }

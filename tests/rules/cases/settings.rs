@@ -1,14 +1,9 @@
-//! `validate_settings` and the other exports.
+//! Valid and invalid settings.
 
 use rstest::rstest;
 use serde_json::{Value, json};
 
 use crate::support::*;
-
-#[test]
-fn speaks_protocol_v1() {
-    assert_eq!(MODULE.call("protocol_version", b"", serve(&[])).unwrap(), r#""v1""#);
-}
 
 #[rstest]
 #[case(json!({}))]

@@ -1,16 +1,15 @@
-//! Calling the module, and the objects that many tests start from.
+//! Calling the policy, and the objects that many tests start from.
+//!
+//! `crate::runner` is the library in `tests/rules`, and the built module in `e2e-tests/module`.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::{Value, json};
 use tidewaiter::host::{Host, Place, ReadError};
 
-use crate::host::{HostCalls, Module, serving};
-
-pub static WASM: LazyLock<Vec<u8>> =
-    LazyLock::new(|| std::fs::read(module_path()).expect("no module: run `make policy.wasm`"));
-pub static MODULE: LazyLock<Module> = LazyLock::new(|| Module::load(&WASM).unwrap());
+use crate::runner;
 
 pub const INTERFACE: &str = "ce48969398f05f33946d560708be108a";
 pub const AFU: &str = "d8424dc4a4a3c413f89e433683f9040b";
@@ -20,10 +19,6 @@ pub const AF: &str = "fpga.intel.com/af-ce4.d84.zkiWk5jwXzOUbVYHCL4QithCTcSko8QT
 
 pub fn project_file(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-pub fn module_path() -> PathBuf {
-    std::env::var_os("TIDEWAITER_MODULE").map_or_else(|| project_file("policy.wasm"), PathBuf::from)
 }
 
 pub fn read_case(name: &str) -> String {
@@ -44,7 +39,7 @@ pub fn recorded_names() -> Vec<String> {
     names
 }
 
-/// The module's answer, and the cluster reads that it made.
+/// The policy's answer, and the cluster reads that it made.
 #[derive(Debug)]
 pub struct Response {
     pub json: Value,
@@ -53,6 +48,11 @@ pub struct Response {
 }
 
 impl Response {
+    pub fn new(text: String, reads: Vec<Value>) -> Self {
+        let json = serde_json::from_str(&text).unwrap_or_else(|error| panic!("{error}: {text:.2000}"));
+        Self { json, text, reads }
+    }
+
     pub fn accepted(&self) -> bool {
         self.json["accepted"].as_bool().unwrap()
     }
@@ -111,21 +111,11 @@ impl Response {
     }
 }
 
-pub fn call(payload: &[u8], host_calls: HostCalls) -> Response {
-    let reads = Arc::new(Mutex::new(Vec::new()));
-    let log = Arc::clone(&reads);
-    let logging: HostCalls = Arc::new(move |namespace, operation, payload| {
-        if namespace == "kubernetes" {
-            log.lock().unwrap().push(serde_json::from_slice(payload).unwrap());
-        }
-        host_calls(namespace, operation, payload)
-    });
-    let text = MODULE
-        .call("validate", payload, logging)
-        .unwrap_or_else(|error| panic!("{error:#}: {:.2000}", String::from_utf8_lossy(payload)));
-    // Whatever depth the module accepts, it may also return.
-    let json = serde_json::from_str(&text).unwrap_or_else(|error| panic!("{error}: {text:.2000}"));
-    Response { json, text, reads: reads.lock().unwrap().clone() }
+/// Sends a payload to the policy.
+pub fn call(payload: &[u8], cluster: Cluster) -> Response {
+    let cluster = Arc::new(cluster);
+    let text = runner::validate(payload, cluster.clone());
+    Response::new(text, cluster.reads.lock().unwrap().clone())
 }
 
 pub fn payload(request: &Value, settings: &Value) -> Vec<u8> {
@@ -133,7 +123,7 @@ pub fn payload(request: &Value, settings: &Value) -> Vec<u8> {
 }
 
 pub fn validate_in(cluster: &[Value], request: &Value, settings: &Value) -> Response {
-    call(&payload(request, settings), serve(cluster))
+    call(&payload(request, settings), Cluster::of(cluster))
 }
 
 /// Judges a request that must need no cluster read.
@@ -149,24 +139,34 @@ pub fn query(request: &Value) -> Response {
 }
 
 pub fn validate_settings(settings: &Value) -> Result<(), String> {
-    let no_host: HostCalls =
-        Arc::new(|_, _, _| panic!("the host answers no call while settings are checked"));
-    let response: Value = serde_json::from_str(
-        &MODULE.call("validate_settings", settings.to_string().as_bytes(), no_host).unwrap(),
-    )
-    .unwrap();
-    if response["valid"] == true { Ok(()) } else { Err(response["message"].as_str().unwrap().into()) }
+    runner::validate_settings(settings.to_string().as_bytes())
 }
 
-pub fn serve(objects: &[Value]) -> HostCalls {
-    serving(Arc::new(Cluster(objects.to_vec())))
+/// A cluster in memory, which records the reads that it gets.
+#[derive(Default)]
+pub struct Cluster {
+    objects: Vec<Value>,
+    /// A kind, and the answer that every read of it gets in place of the objects.
+    broken: Option<(String, Result<String, ReadError>)>,
+    reads: Mutex<Vec<Value>>,
 }
-
-struct Cluster(Vec<Value>);
 
 impl Cluster {
+    pub fn of(objects: &[Value]) -> Self {
+        Self { objects: objects.to_vec(), ..Self::default() }
+    }
+
+    /// Gives `answer` to every read of `kind`.
+    pub fn with_broken(self, kind: &str, answer: Result<&str, ReadError>) -> Self {
+        Self { broken: Some((kind.into(), answer.map(String::from))), ..self }
+    }
+
+    fn broken_answer(&self, place: Place<'_>) -> Option<Result<String, ReadError>> {
+        self.broken.as_ref().filter(|(kind, _)| kind == place.kind).map(|(_, answer)| answer.clone())
+    }
+
     fn at(&self, place: Place<'_>) -> impl Iterator<Item = &Value> {
-        self.0.iter().filter(move |object| {
+        self.objects.iter().filter(move |object| {
             object["apiVersion"] == place.api_version
                 && object["kind"] == place.kind
                 && object["metadata"]["namespace"].as_str() == place.namespace
@@ -175,21 +175,28 @@ impl Cluster {
 }
 
 impl Host for Cluster {
+    /// The real time, because the built module can read no other.
     fn now(&self) -> i64 {
-        unreachable!("the module has its own clock")
+        SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs() as i64
     }
 
-    fn get(&self, place: Place<'_>, name: &str, _: bool) -> Result<Option<String>, ReadError> {
+    fn get(&self, place: Place<'_>, name: &str, fresh: bool) -> Result<Option<String>, ReadError> {
+        let read = merged(&json!(place), &json!({"name": name, "disable_cache": fresh}));
+        self.reads.lock().unwrap().push(read);
+        if let Some(answer) = self.broken_answer(place) {
+            return answer.map(Some);
+        }
         Ok(self.at(place).find(|object| object["metadata"]["name"] == name).map(Value::to_string))
     }
 
     /// As in Kubewarden, items lack their kind.
     fn list(&self, place: Place<'_>) -> Result<String, ReadError> {
-        let items: Vec<_> = self
-            .at(place)
-            .map(|object| json!({"metadata": object["metadata"], "spec": object["spec"]}))
-            .collect();
-        Ok(json!({"items": items}).to_string())
+        self.reads.lock().unwrap().push(json!(place));
+        if let Some(answer) = self.broken_answer(place) {
+            return answer;
+        }
+        let without_kind = |object| merged(object, &json!({"apiVersion": null, "kind": null}));
+        Ok(json!({"items": Value::from_iter(self.at(place).map(without_kind))}).to_string())
     }
 }
 

@@ -1,0 +1,70 @@
+//! The fuel and the memory that a request costs.
+
+use std::sync::LazyLock;
+
+use rstest::rstest;
+use serde_json::{Value, json};
+
+use crate::cases::bad_input::payload_with;
+use crate::meter::Meter;
+use crate::runner::WASM;
+use crate::support::*;
+
+static METER: LazyLock<Meter> = LazyLock::new(|| Meter::load(&WASM).unwrap());
+
+#[test]
+fn the_densest_request_fits_in_memory() {
+    let reading = METER.validate(&payload_with(&format!("[{}0]", "0,".repeat((4 << 20) - 1000)))).unwrap();
+    assert!(
+        reading.response.starts_with(r#"{"accepted":true"#) && reading.memory < 200 << 20,
+        "{} bytes",
+        reading.memory
+    );
+}
+
+#[test]
+fn memory_is_capped_at_256_mib() {
+    let module = wasmtime_provider::wasmtime::Module::new(&Default::default(), &*WASM).unwrap();
+    let memory = module.get_export("memory").unwrap();
+    assert_eq!(memory.unwrap_memory().maximum(), Some((256 << 20) / 65536));
+}
+
+#[test]
+fn a_pod_with_no_device_is_cheap() {
+    let mappings: Vec<_> = (0..21).map(|n| function(&format!("function-{n}"), "af", AFU)).collect();
+    let payload =
+        payload(&recorded("pod-create"), &json!({"fpga": {"fromCluster": true, "mappings": mappings}}));
+    let reading = METER.validate(&payload).unwrap();
+    assert_eq!((&*reading.response, reading.host_calls), (r#"{"accepted":true}"#, 0));
+    assert!(reading.fuel < 24 * payload.len() as u64, "{} fuel for {} bytes", reading.fuel, payload.len());
+}
+
+/// Ten times the input, in two dimensions at once, costs about ten times the fuel and not a hundred.
+#[rstest]
+#[case::aliases_and_node_labels(|n| {
+    let pod = pod_of(&vec![container(&json!({"example.com/a": 1})); n]);
+    let settings = json!({"deviceAliases": [{"name": "example.com/a", "resource": "example.com/b", "nodeSelector": {"a": "b"}}]});
+    payload(&create(&merged(&pod, &json!({"spec": {"nodeSelector": labels(4 * n)}}))), &settings)
+})]
+#[case::unknown_names_and_mappings(|n| {
+    let amounts = Value::from_iter((0..n).map(|n| (format!("fpga.intel.com/u{n}"), 1)));
+    payload(&create(&pod(&amounts)), &json!({"fpga": {"mappings": Value::from_iter((0..n).map(|n| region(&format!("m{n}"))))}}))
+})]
+#[case::selector_terms_and_labels(|n| {
+    let selector = (0..n).map(|n| format!("k{n}")).collect::<Vec<_>>().join(",");
+    let request = json!({"query": "podList", "pods": [{"metadata": {"labels": labels(n)}}], "params": {"label": selector}});
+    payload(&request, &json!({"queries": true}))
+})]
+#[case::old_and_new_dependencies(|n| {
+    let secrets = Value::from_iter((0..n).map(|n| json!({"name": format!("s{n}")})));
+    let needy = merged(&pod(&json!({})), &json!({"spec": {"imagePullSecrets": secrets}}));
+    payload(&update(&deployment(1, &needy), &deployment(0, &needy)), &json!({"workloadRules": [{"name": "a", "requireDependencies": true}]}))
+})]
+fn cost_is_not_quadratic(#[case] payload: fn(usize) -> Vec<u8>) {
+    let [few, many] = [300, 3_000].map(|n| METER.validate(&payload(n)).unwrap().fuel);
+    assert!(many < 16 * few, "{few} and {many}");
+}
+
+fn labels(count: usize) -> Value {
+    (0..count).map(|n| (format!("k{n}"), "v")).collect()
+}

@@ -1,0 +1,14 @@
+//! The tests that run on both the library and the built module. A file that is listed here runs on both.
+
+pub mod bad_input;
+pub mod cluster_reads;
+mod corruptions;
+mod crd_approval;
+mod device_aliases;
+mod fpga;
+mod pod_lists;
+mod pod_rules;
+mod properties;
+mod recorded;
+mod settings;
+mod workloads;
