@@ -1,0 +1,4 @@
+crdApproval:
+  protectedGroups: [platform.example.com]
+  unapproved: warn
+  approvalUrlPrefixes: [https://git.example.com/api-reviews]

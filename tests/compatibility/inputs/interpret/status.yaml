@@ -1,0 +1,3 @@
+{clusterName: east, status: {readyShards: 2}}
+---
+{clusterName: west, status: {readyShards: 3}}

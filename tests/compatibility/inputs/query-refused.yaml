@@ -1,0 +1,3 @@
+query: podList
+pods: []
+params: {labelSelector: a in b}
