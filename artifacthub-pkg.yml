@@ -320,10 +320,20 @@ annotations:
       - podtemplates
       - replicationcontrollers
       operations:
+      - CONNECT
+      - CREATE
+      - DELETE
+      - UPDATE
+    - apiGroups:
+      - apiextensions.k8s.io
+      apiVersions:
+      - v1
+      resources:
+      - customresourcedefinitions
+      - customresourcedefinitions/status
+      operations:
       - CREATE
       - UPDATE
-      - DELETE
-      - CONNECT
     - apiGroups:
       - apps
       apiVersions:
@@ -350,12 +360,11 @@ annotations:
       - CREATE
       - UPDATE
     - apiGroups:
-      - apiextensions.k8s.io
+      - config.karmada.io
       apiVersions:
-      - v1
+      - v1alpha1
       resources:
-      - customresourcedefinitions
-      - customresourcedefinitions/status
+      - resourceinterpretercustomizations
       operations:
       - CREATE
       - UPDATE
@@ -370,24 +379,6 @@ annotations:
       - CREATE
       - UPDATE
     - apiGroups:
-      - config.karmada.io
-      apiVersions:
-      - v1alpha1
-      resources:
-      - resourceinterpretercustomizations
-      operations:
-      - CREATE
-      - UPDATE
-    - apiGroups:
-      - sealer.io
-      apiVersions:
-      - '*'
-      resources:
-      - plugins
-      operations:
-      - CREATE
-      - UPDATE
-    - apiGroups:
       - sealer.aliyun.com
       apiVersions:
       - '*'
@@ -398,6 +389,15 @@ annotations:
       - UPDATE
     - apiGroups:
       - sealer.cloud
+      apiVersions:
+      - '*'
+      resources:
+      - plugins
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - sealer.io
       apiVersions:
       - '*'
       resources:

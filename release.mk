@@ -8,7 +8,7 @@ annotation = $(shell sed -n 's/^  io\.kubewarden\.policy\.$(1): //p' policy-meta
 IMAGE = $(REGISTRY:%/=%)/tidewaiter
 TAG = v$(call annotation,version)
 
-.PHONY: publish metadata chart-schema e2e-tests cluster-tests reproducible need-kwctl
+.PHONY: publish metadata generate chart-schema e2e-tests cluster-tests reproducible need-kwctl
 
 need-kwctl:
 	@command -v kwctl >/dev/null || { echo "kwctl is not on PATH; get it from Kubewarden's releases" >&2; exit 1; }
@@ -35,14 +35,9 @@ metadata: | need-kwctl
 	perl -pi -e 's/^(version|appVersion): .*/$$1: $(call annotation,version)/' deploy/tidewaiter/Chart.yaml
 	perl -pi -e 's|^  repository: .*|  repository: $(call annotation,ociUrl)|' deploy/tidewaiter/values.yaml
 
-# Copies the schema of the settings into the chart's, so that Helm refuses a mistyped key before a policy server does.
-CHART_SCHEMA = deploy/tidewaiter/values.schema.json
-MERGE_SCHEMA = input | del(.. | objects | .description | strings) as $$own | $$chart[0] | .["$$defs"] = $$own["$$defs"] \
-  | .properties.settings = ($$own | {type: ["object", "null"], additionalProperties, properties})
-
-chart-schema:
-	merged=$$($(CARGO) run --locked --quiet -- schema | jq -n --slurpfile chart $(CHART_SCHEMA) '$(MERGE_SCHEMA)') \
-	  && printf '%s\n' "$$merged" >$(CHART_SCHEMA)
+# Rewrites all that repeats the Rust: the chart's facts and schema, the metadata's rules and the playground's types.
+generate chart-schema:
+	TIDEWAITER_GENERATE=1 $(CARGO) test --locked --test generated
 
 e2e-tests: $(MODULE)
 	@if command -v kwctl >/dev/null; then \

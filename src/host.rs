@@ -1,8 +1,9 @@
 //! All that the policy needs from outside: the clock, cluster reads and a log.
 
 use crate::json::{self, Document};
+use crate::k8s::ApiResource;
 
-/// The policy's surroundings. The module, the command and the playground each bring their own.
+/// The environment that the policy runs in. The module, the command and the playground each have their own.
 pub trait Host {
     /// Seconds since the Unix epoch.
     fn now(&self) -> i64;
@@ -61,7 +62,12 @@ pub struct ClusterError {
     cause: ReadError,
 }
 
-impl Place<'_> {
+impl<'a> Place<'a> {
+    /// The preferred version of `resource`, in a namespace or in the whole cluster.
+    pub const fn of(resource: ApiResource<'a>, namespace: Option<&'a str>) -> Self {
+        Self { api_version: resource.api_version, kind: resource.kind, namespace }
+    }
+
     /// Reads one object. An answer that is no named object is an error.
     pub fn get(
         self,
@@ -94,7 +100,7 @@ impl Place<'_> {
         read().map_err(|cause| self.logged(host, cause))
     }
 
-    /// A failed read is the operator's to mend, and the verdict goes only to the client.
+    /// Logs a failed read, because the operator must fix it and only the client sees the verdict.
     fn logged(self, host: &dyn Host, cause: ReadError) -> ClusterError {
         let error = self.error(cause);
         host.log(&error.to_string());

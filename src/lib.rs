@@ -23,22 +23,19 @@ pub mod k8s;
 mod lua;
 #[cfg(feature = "offline")]
 pub mod offline;
+mod parts;
 pub mod pods;
-mod query;
-mod settings;
 mod suggest;
 mod workloads;
 
-pub use admission::{Code, Finding, Verdict};
-use admission::{Context, Failure, Findings, Request};
+pub use admission::{Code, Finding, MAX_PAYLOAD, Verdict};
+use admission::{Context, Failure, Findings, Request, Settings};
 pub use host::Host;
 use json::{Document, Node};
-use settings::Sections;
 #[cfg(feature = "offline")]
-pub use settings::schema as settings_schema;
-
-/// The most bytes that a request and its settings may have together.
-pub const MAX_PAYLOAD: usize = 8 << 20;
+pub use parts::facts::{Facts, Grant, KindFacts, PartFacts, WebhookRule, facts};
+#[cfg(feature = "offline")]
+pub use parts::schema::schema as settings_schema;
 
 /// Answers the payload of a `validate` call: `{"request": ..., "settings": ...}`.
 pub fn evaluate(payload: &[u8], host: &dyn Host) -> Verdict {
@@ -47,34 +44,34 @@ pub fn evaluate(payload: &[u8], host: &dyn Host) -> Verdict {
         let request = payload.root().require("request")?;
         Ok(judge(request, payload.root().field("settings")?, host))
     };
-    verdict().unwrap_or_else(|error: json::Error| refusal(error.into()))
+    verdict().unwrap_or_else(|error: json::Error| refusal(error.into(), None))
 }
 
 /// Answers an admission request or a raw query under settings that are already parsed.
 pub fn judge(request: Node<'_>, settings: Node<'_>, host: &dyn Host) -> Verdict {
     let verdict = || {
-        let settings = &Sections::read(settings)?;
+        let settings = Settings::read(settings)?;
         let mut findings = Findings::default();
         if request.field("query")?.is_absent() {
             let request = &Request::read(request)?;
-            if let Err(failure) = admission::judge(Context { request, settings, host }, &mut findings) {
+            if let Err(failure) = parts::judge(Context { request, settings, host }, &mut findings) {
                 findings.fail(failure);
             }
         } else if settings.queries {
-            let answer = Some(query::answer(request, settings, host.now())?);
+            let answer = Some(parts::answer(request, settings, host.now())?);
             return Ok(Verdict { answer, ..Verdict::default() });
         } else {
             findings.deny("query", "queries are switched off; set `queries: true` in the policy's settings");
         }
-        Ok(findings.into())
+        Ok(Verdict::new(findings, Some(request)))
     };
-    verdict().unwrap_or_else(refusal)
+    verdict().unwrap_or_else(|failure| refusal(failure, Some(request)))
 }
 
 /// Checks settings, given as JSON, and returns all that is wrong with them.
 pub fn validate_settings(settings: &[u8]) -> Result<(), Vec<json::Error>> {
     let settings = read_payload(settings).map_err(|error| vec![error])?;
-    let problems = settings::problems(settings.root());
+    let problems = parts::check_settings(settings.root());
     if problems.is_empty() { Ok(()) } else { Err(problems) }
 }
 
@@ -88,8 +85,8 @@ fn read_payload(payload: &[u8]) -> Result<Document<'_>, json::Error> {
     Document::from_bytes(payload)
 }
 
-fn refusal(failure: Failure) -> Verdict {
+fn refusal(failure: Failure, request: Option<Node<'_>>) -> Verdict {
     let mut findings = Findings::default();
     findings.fail(failure);
-    findings.into()
+    Verdict::new(findings, request)
 }

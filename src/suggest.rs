@@ -26,7 +26,7 @@ pub fn hint(name: &str, candidates: &[&str]) -> String {
 /// A name from the input, quoted and cut to a length that suits a message.
 pub fn quoted(name: &str) -> String {
     let short = shortened(name);
-    crate::json::quote(short) + if short.len() < name.len() { "..." } else { "" }
+    serde_json::to_string(short).unwrap_or_default() + if short.len() < name.len() { "..." } else { "" }
 }
 
 fn shortened(name: &str) -> &str {

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use super::Mode;
 use crate::host::ClusterError;
-use crate::settings::Mode;
-use crate::{interpreter, json};
+use crate::json::{self, Node};
 
 /// Why a request is denied. When reasons differ, the one listed first gives the response its code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,33 +63,28 @@ pub enum Failure {
     Unreadable(#[from] json::Error),
     #[error(transparent)]
     Cluster(#[from] ClusterError),
-    /// A script failed, or no interpreter has the operation that a rule needs.
-    #[error(transparent)]
-    Interpreter(interpreter::Error),
-}
-
-impl From<interpreter::Error> for Failure {
-    fn from(error: interpreter::Error) -> Self {
-        match error {
-            interpreter::Error::Unreadable(error) => Self::Unreadable(error),
-            error => Self::Interpreter(error),
-        }
-    }
+    /// Any other cause, such as a script that failed.
+    #[error("{0}")]
+    Other(String),
 }
 
 /// The findings of one request so far.
 #[derive(Debug, Default)]
 pub struct Findings {
-    pub(super) found: BTreeSet<Finding>,
+    found: BTreeSet<Finding>,
+    /// Findings about input that cannot be read. [`Self::finish`] gives each its field.
+    unreadable: Vec<(Finding, json::Error)>,
     pub(super) annotations: BTreeMap<&'static str, String>,
     pub(super) object: Option<String>,
+    /// Audit annotations that describe the change to `object`. A denial discards them with it.
+    pub(super) change_annotations: BTreeMap<&'static str, String>,
     rule: String,
     mode: Mode,
 }
 
 impl Findings {
     /// Runs the check of one rule in its mode. A check that fails is a denial like any other.
-    pub fn under(&mut self, rule: &str, mode: Mode, check: impl FnOnce(&mut Self) -> Result<(), Failure>) {
+    pub fn run_rule(&mut self, rule: &str, mode: Mode, check: impl FnOnce(&mut Self) -> Result<(), Failure>) {
         if mode == Mode::Ignore {
             return;
         }
@@ -100,39 +95,41 @@ impl Findings {
         (self.rule, self.mode) = outer;
     }
 
-    /// Denies the request because of `field`, a path from the object or from the payload.
+    /// Denies the request because of `field`, a path in the object.
     pub fn deny(&mut self, field: &str, message: impl Into<String>) {
         self.deny_as(Code::Forbidden, field, message.into());
     }
 
     /// Denies the request with a code other than 403.
     pub fn deny_as(&mut self, code: Code, field: &str, message: String) {
-        self.add((self.mode == Mode::Enforce).then_some(code), field, message);
+        self.found.insert(self.finding(Some(code), field, message));
     }
 
     /// Denies the request because a check could not be made.
     pub fn fail(&mut self, failure: Failure) {
         match failure {
             Failure::Unreadable(error) => {
-                self.deny_as(Code::Unreadable, error.path(), error.message().into())
+                self.unreadable
+                    .push((self.finding(Some(Code::Unreadable), "", error.message().into()), error));
             }
-            Failure::Interpreter(error) => self.deny("", error.to_string()),
+            Failure::Other(message) => self.deny("", message),
             Failure::Cluster(error) => self.deny_as(Code::ClusterRead, "", error.to_string()),
         }
     }
 
     /// Warns the client about `field`.
     pub fn warn(&mut self, field: &str, message: impl Into<String>) {
-        self.add(None, field, message.into());
+        self.found.insert(self.finding(None, field, message.into()));
     }
 
     /// Leaves a note in the API server's audit log. Notes under one key are joined.
     pub fn annotate(&mut self, key: &'static str, note: &str) {
-        let notes = self.annotations.entry(key).or_default();
-        if !notes.is_empty() {
-            notes.push_str(", ");
-        }
-        notes.push_str(note);
+        join_note(self.annotations.entry(key).or_default(), note);
+    }
+
+    /// Like [`Self::annotate`], for a note that is true only if the changed object is admitted.
+    pub fn annotate_change(&mut self, key: &'static str, note: &str) {
+        join_note(self.change_annotations.entry(key).or_default(), note);
     }
 
     /// Admits `object`, which is JSON text, in place of the one that was sent.
@@ -145,9 +142,25 @@ impl Findings {
         self.object.as_deref()
     }
 
-    fn add(&mut self, denial: Option<Code>, field: &str, message: String) {
-        let field = field.strip_prefix("request.").unwrap_or(field);
-        let field = field.strip_prefix("object.").unwrap_or(field).into();
-        self.found.insert(Finding { rule: self.rule.clone(), field, message, denial });
+    /// Takes all findings, in order. Fields start at the request's object, or else at `request` itself.
+    pub(super) fn finish(&mut self, request: Option<Node<'_>>) -> BTreeSet<Finding> {
+        for (finding, error) in self.unreadable.drain(..) {
+            let field = request
+                .and_then(|request| error.path_from(request.get("object")).or(error.path_from(request)));
+            self.found.insert(Finding { field: field.unwrap_or(error.path()).into(), ..finding });
+        }
+        std::mem::take(&mut self.found)
     }
+
+    fn finding(&self, denial: Option<Code>, field: &str, message: String) -> Finding {
+        let denial = denial.filter(|_| self.mode == Mode::Enforce);
+        Finding { rule: self.rule.clone(), field: field.into(), message, denial }
+    }
+}
+
+fn join_note(notes: &mut String, note: &str) {
+    if !notes.is_empty() {
+        notes.push_str(", ");
+    }
+    notes.push_str(note);
 }

@@ -1,22 +1,28 @@
-//! The way of an admission request: what it says, which parts see it, and what they make of it.
+//! What all parts share: the request, the settings, the findings and the verdict.
 
 mod findings;
+mod part;
 mod request;
-mod routing;
+pub mod settings;
+mod subjects;
 mod verdict;
 
 pub use findings::{Code, Failure, Finding, Findings};
+pub use part::{Call, Part, Query, Read, Resources, Route, Section};
 pub use request::{Operation, Request};
-pub use routing::judge;
+pub use settings::{Mode, Settings};
+pub use subjects::Subjects;
 pub use verdict::Verdict;
 
 use crate::host::Host;
-use crate::settings::Sections;
+
+/// The most bytes that a request and its settings may have together.
+pub const MAX_PAYLOAD: usize = 8 << 20;
 
 /// All that a part may look at.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub request: &'a Request<'a>,
-    pub settings: &'a Sections<'a>,
+    pub settings: Settings<'a>,
     pub host: &'a dyn Host,
 }

@@ -16,6 +16,19 @@ pub enum Operation {
     Connect,
 }
 
+impl Operation {
+    /// The name in a request and in a webhook's rules.
+    #[cfg(feature = "offline")]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Create => "CREATE",
+            Self::Update => "UPDATE",
+            Self::Delete => "DELETE",
+            Self::Connect => "CONNECT",
+        }
+    }
+}
+
 /// The members of an `admission.k8s.io/v1` request that the parts look at.
 #[derive(Debug, Clone)]
 pub struct Request<'a> {
@@ -72,12 +85,12 @@ impl<'a> Request<'a> {
 
     /// The object as it would be stored. A DELETE has none.
     pub fn object(&self) -> Result<Node<'a>, Error> {
-        self.carried(self.object, "object")
+        self.required_object(self.object, "object")
     }
 
     /// The object as it is stored. Only an UPDATE and a DELETE have one.
     pub fn old_object(&self) -> Result<Node<'a>, Error> {
-        self.carried(self.old_object, "oldObject")
+        self.required_object(self.old_object, "oldObject")
     }
 
     /// The stored object, if the request is an UPDATE.
@@ -85,7 +98,7 @@ impl<'a> Request<'a> {
         (self.operation == Operation::Update).then(|| self.old_object()).transpose()
     }
 
-    fn carried(&self, object: Node<'a>, key: &str) -> Result<Node<'a>, Error> {
+    fn required_object(&self, object: Node<'a>, key: &str) -> Result<Node<'a>, Error> {
         match object.kind() {
             Kind::Object => Ok(object),
             Kind::Null => {
@@ -113,7 +126,7 @@ impl<'a> Request<'a> {
     }
 
     fn identity(&self, stated: Node<'a>, key: &str) -> Result<Cow<'a, str>, Error> {
-        // The object's own word counts, except in a subresource, whose body the client writes freely.
+        // Prefer the object's metadata, except for a subresource, where the client controls the body.
         let stated = stated.text()?;
         if self.subresource.is_empty() || stated.is_empty() {
             for object in [self.object, self.old_object] {

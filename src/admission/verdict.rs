@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Finding, Findings};
+use crate::json::Node;
 
 /// A response lists findings up to about this many bytes, and counts the rest.
 const MAX_TEXT: usize = 64 * 1024;
-
-/// The audit annotations that describe a mutation, which a denial discards.
-const CHANGES: [&str; 3] = ["translated", "retained", "clamped"];
 
 /// The answer to a request.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -24,31 +22,28 @@ pub struct Verdict {
     pub answer: Option<String>,
 }
 
-impl From<Findings> for Verdict {
-    fn from(mut findings: Findings) -> Self {
+impl Verdict {
+    /// The verdict on `request`, which is `None` if the payload could not be read.
+    pub(crate) fn new(mut findings: Findings, request: Option<Node<'_>>) -> Self {
+        let mut verdict =
+            Self { findings: findings.finish(request).into_iter().collect(), ..Self::default() };
+        verdict.audit_annotations = findings.annotations;
         for (key, denied) in [("denied-by", true), ("warned-by", false)] {
-            let found = findings.found.iter().filter(|f| f.denial.is_some() == denied && !f.rule.is_empty());
+            let found =
+                verdict.findings.iter().filter(|f| f.denial.is_some() == denied && !f.rule.is_empty());
             let mut rules: Vec<_> = found.map(|finding| finding.rule.as_str()).collect();
             rules.dedup();
             if !rules.is_empty() {
-                findings.annotations.insert(key, rules.join(", "));
+                verdict.audit_annotations.insert(key, rules.join(", "));
             }
         }
-        let mut verdict = Self {
-            findings: findings.found.into_iter().collect(),
-            mutated_object: findings.object,
-            audit_annotations: findings.annotations,
-            answer: None,
-        };
-        if !verdict.accepted() {
-            verdict.mutated_object = None;
-            verdict.audit_annotations.retain(|key, _| !CHANGES.contains(key));
+        if findings.object.is_some() && verdict.accepted() {
+            verdict.mutated_object = findings.object;
+            verdict.audit_annotations.extend(findings.change_annotations);
         }
         verdict
     }
-}
 
-impl Verdict {
     /// Whether the request may go on.
     pub fn accepted(&self) -> bool {
         self.code().is_none()

@@ -10,11 +10,39 @@ use prefix::PlainUrl;
 use serde::{Deserialize, Serialize};
 use state::{ANNOTATION, Condition, State};
 
-use crate::admission::{Context, Failure, Findings};
+use crate::admission::Operation::{Create, Update};
+use crate::admission::{self, Context, Failure, Findings, Mode, Part, Query, Resources, Route, Section};
 use crate::json::{self, Error, Node};
-use crate::k8s::names;
-use crate::settings::Mode;
+use crate::k8s::{ApiResource, names};
 use crate::suggest::quoted;
+
+pub const PART: Part = Part {
+    name: SECTION,
+    sections: &[Section::of::<Settings>(SECTION, check_settings)],
+    routes: &[
+        Route {
+            name: "definitions",
+            resources: CRDS,
+            subresource: "",
+            operations: &[Create, Update],
+            check: admit,
+        },
+        Route { name: "status", resources: CRDS, subresource: "status", operations: &[Update], check: admit },
+    ],
+    queries: &[Query {
+        name: "crdApproval",
+        answer: |request, settings, _| query(request, settings.section(SECTION)),
+    }],
+    ..Part::EMPTY
+};
+
+const SECTION: &str = "crdApproval";
+
+const CRDS: Resources = Resources::These(&[ApiResource::new(
+    "apiextensions.k8s.io/v1",
+    "CustomResourceDefinition",
+    "customresourcedefinitions",
+)]);
 
 const FIELD: &str = "metadata.annotations[api-approved.kubernetes.io]";
 
@@ -47,7 +75,7 @@ enum Unapproved {
     Deny,
 }
 
-/// The little of a CRD that approval depends on.
+/// The fields of a CRD that approval depends on.
 struct Crd<'a> {
     group: Cow<'a, str>,
     annotation: Cow<'a, str>,
@@ -67,7 +95,7 @@ impl Settings {
     }
 
     /// What is wrong with the CRD, and whether that alone denies it.
-    fn objection(&self, crd: &Crd<'_>) -> Option<(String, bool)> {
+    fn violation(&self, crd: &Crd<'_>) -> Option<(String, bool)> {
         let Crd { group, annotation, state } = crd;
         match state {
             State::NotProtected => None,
@@ -117,9 +145,9 @@ impl Settings {
 }
 
 /// Judges a CRD that is created or updated, directly or through its `status`.
-pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
-    let settings: Settings = cx.settings.crd_approval.decode()?;
-    out.under("crdApproval", settings.mode, |out| {
+fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
+    let settings: Settings = cx.settings.section(SECTION).decode()?;
+    out.run_rule(SECTION, settings.mode, |out| {
         let crd = settings.read(cx.request.object()?)?;
         if crd.state == State::NotProtected {
             return Ok(());
@@ -130,11 +158,11 @@ pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
         if untouched && !cx.request.subresource.is_empty() {
             return Ok(());
         }
-        out.annotate("api-approval", &format!("{:?}", crd.state));
-        // As in the API server, a state may stay. A new URL, though, is a new claim of approval.
+        out.annotate("api-approval", crd.state.name());
+        // As in the API server, an update may keep a bad state. A changed URL is checked like a new one.
         let inherited =
             untouched || crd.state != State::Approved && old.is_some_and(|old| old.state == crd.state);
-        match settings.objection(&crd) {
+        match settings.violation(&crd) {
             Some((message, true)) if !inherited => out.deny(FIELD, message),
             Some((message, _)) => out.warn(FIELD, message),
             None => {}
@@ -145,7 +173,7 @@ pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
 }
 
 /// Answers the `crdApproval` query.
-pub fn query(request: Node<'_>, section: Node<'_>) -> Result<String, Error> {
+fn query(request: Node<'_>, section: Node<'_>) -> Result<String, Error> {
     #[derive(Serialize)]
     struct Answer {
         state: State,
@@ -155,7 +183,7 @@ pub fn query(request: Node<'_>, section: Node<'_>) -> Result<String, Error> {
     Ok(json::to_text(&Answer { state, condition: state.condition(&annotation) }))
 }
 
-pub fn check_settings(section: Node<'_>, problems: &mut Vec<Error>) {
+fn check_settings(section: Node<'_>, _: admission::Settings<'_>, problems: &mut Vec<Error>) {
     let Some(settings) = section.decode_strictly::<Settings>(problems) else { return };
     let mut check = |key: &str, values: &[String], valid: fn(&str) -> bool, expected: &str| {
         let items = section.field(key).and_then(Node::items).into_iter().flatten();

@@ -35,6 +35,17 @@ pub fn is_kubernetes_group(group: &str) -> bool {
 }
 
 impl State {
+    /// The value of the audit annotation `api-approval`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NotProtected => "NotProtected",
+            Self::Approved => "Approved",
+            Self::Bypassed => "Bypassed",
+            Self::Invalid => "Invalid",
+            Self::Missing => "Missing",
+        }
+    }
+
     /// The state of a CRD in a protected group.
     pub fn of(annotation: &str) -> Self {
         match annotation {

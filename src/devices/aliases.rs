@@ -5,12 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::container::{Ask, Container};
+use super::container::{Container, DeviceRequest};
 use super::problem::{Problem, Suggestions};
 use super::translation::Translation;
 use super::{Translator, fpga};
-use crate::MAX_PAYLOAD;
-use crate::admission::Failure;
+use crate::admission::{Failure, MAX_PAYLOAD, Settings};
 use crate::json::{Embedded, Error, Node};
 use crate::k8s::names;
 use crate::suggest::quoted;
@@ -85,13 +84,13 @@ impl<'a> Aliases<'a> {
         usable.map(|(name, alias)| Ok((name.to_string(), alias.field("resource")?.text()?.into()))).collect()
     }
 
-    fn unavailable(&mut self, ask: &Ask<'_>) -> Problem {
+    fn unavailable(&mut self, device: &DeviceRequest<'_>) -> Problem {
         let available = || self.by_name.iter().filter_map(|(name, alias)| alias.map(|_| &**name)).collect();
-        let advice = self.suggestions.advice("", &ask.name, available);
+        let advice = self.suggestions.advice("", &device.name, available);
         let advice =
             advice.as_deref().unwrap_or("add the namespace to this alias in the policy's deviceAliases");
         Problem::new(
-            ask.field(),
+            device.field(),
             format!("the alias is not available in namespace {}; {advice}", self.namespace),
         )
     }
@@ -113,11 +112,11 @@ impl<'a> Translator<'a> for Aliases<'a> {
     ) -> Result<Translation<'a>, Failure> {
         let mut translation = Translation::default();
         let mut variables = BTreeMap::new();
-        for ask in &container.asks {
-            let Some(alias) = self.by_name.get(&*ask.name) else { continue };
-            let count = ask.count().map_err(|problem| problems.push(problem)).unwrap_or_default();
+        for device in &container.devices {
+            let Some(alias) = self.by_name.get(&*device.name) else { continue };
+            let count = device.count().map_err(|problem| problems.push(problem)).unwrap_or_default();
             let Some(alias) = alias else {
-                problems.push(self.unavailable(ask).sized(count));
+                problems.push(self.unavailable(device).sized(count));
                 continue;
             };
             self.applied += alias.raw().len();
@@ -125,12 +124,12 @@ impl<'a> Translator<'a> for Aliases<'a> {
                 return Err(container.pod_spec.error(super::TOO_LARGE).into());
             }
             let alias: DeviceAlias = alias.decode()?;
-            problems.extend(translation.rename(container, &ask.name, alias.resource.clone(), count).err());
+            problems.extend(translation.rename(container, &device.name, alias.resource.clone(), count).err());
             if count == 0 {
                 continue;
             }
             let mut conflict =
-                |message: String| problems.push(Problem::new(ask.field(), message).sized(count));
+                |message: String| problems.push(Problem::new(device.field(), message).sized(count));
             for (key, value) in &alias.node_selector {
                 let (taken, by) =
                     self.selected.entry(key.clone()).or_insert_with(|| (value.clone(), alias.name.clone()));
@@ -166,8 +165,8 @@ impl<'a> Translator<'a> for Aliases<'a> {
     }
 }
 
-pub fn check_settings(section: Node<'_>, problems: &mut Vec<Error>) {
-    let aliases = crate::settings::decode_each::<DeviceAlias>(section, problems);
+pub fn check_settings(section: Node<'_>, _: Settings<'_>, problems: &mut Vec<Error>) {
+    let aliases = crate::admission::settings::decode_each::<DeviceAlias>(section, problems);
     let alias_names: BTreeSet<_> = aliases.iter().map(|(_, alias)| alias.name.as_str()).collect();
     let mut defined = BTreeSet::new();
     for (node, alias) in &aliases {
@@ -196,7 +195,11 @@ pub fn check_settings(section: Node<'_>, problems: &mut Vec<Error>) {
         }
         let scopes: BTreeSet<_> =
             alias.namespaces.iter().map(Some).chain(alias.namespaces.is_empty().then_some(None)).collect();
-        if scopes.into_iter().filter(|scope| !defined.insert((&alias.name, *scope))).count() > 0 {
+        let mut is_duplicate = false;
+        for scope in scopes {
+            is_duplicate |= !defined.insert((&alias.name, scope));
+        }
+        if is_duplicate {
             problem(
                 "name",
                 format!(

@@ -9,7 +9,7 @@ use crate::json::{Error, Node};
 use crate::k8s::Quantity;
 
 /// The most extended resources in the limits and requests of one Pod. Each takes memory to judge.
-const MOST_ENTRIES: usize = 50_000;
+const MAX_ENTRIES: usize = 50_000;
 
 /// A container that asks for at least one extended resource.
 pub struct Container<'a> {
@@ -20,47 +20,47 @@ pub struct Container<'a> {
     pub resources: Node<'a>,
     pub pod_spec: Node<'a>,
     /// In bytewise order of their names.
-    pub asks: Vec<Ask<'a>>,
+    pub devices: Vec<DeviceRequest<'a>>,
 }
 
 /// One extended resource in a container's limits, its requests or both.
-pub struct Ask<'a> {
+pub struct DeviceRequest<'a> {
     pub name: Cow<'a, str>,
     limit: Option<Node<'a>>,
     request: Option<Node<'a>>,
 }
 
 /// The device containers of a Pod, or of the template at `path`.
-pub fn read_all<'a>(object: Node<'a>, path: &[&str]) -> Result<Vec<Container<'a>>, Error> {
+pub fn read_all<'a>(object: Node<'a>, path: &str) -> Result<Vec<Container<'a>>, Error> {
     const LISTS: [&str; 2] = ["initContainers", "containers"];
-    let pod_spec = object.at(path)?.field("spec")?;
+    let pod_spec = object.at_path(path)?.field("spec")?;
     let (mut containers, mut entries) = (Vec::new(), 0);
     for (list, nodes) in LISTS.into_iter().zip(pod_spec.fields(LISTS)?) {
         for (index, node) in nodes.items()?.enumerate() {
             let resources = node.field("resources")?;
-            let asks = read_asks(resources, &mut entries)?;
-            if !asks.is_empty() {
-                containers.push(Container { list, index, node, resources, pod_spec, asks });
+            let devices = read_devices(resources, &mut entries)?;
+            if !devices.is_empty() {
+                containers.push(Container { list, index, node, resources, pod_spec, devices });
             }
         }
     }
     Ok(containers)
 }
 
-fn read_asks<'a>(resources: Node<'a>, entries: &mut usize) -> Result<Vec<Ask<'a>>, Error> {
+fn read_devices<'a>(resources: Node<'a>, entries: &mut usize) -> Result<Vec<DeviceRequest<'a>>, Error> {
     let mut amounts = BTreeMap::<_, [Option<Node<'_>>; 2]>::new();
     for (side, list) in resources.fields(["limits", "requests"])?.into_iter().enumerate() {
         for (name, amount) in list.entries()? {
             if name.as_bytes().contains(&b'/') {
                 *entries += 1;
-                if *entries > MOST_ENTRIES {
-                    return Err(list.error(format_args!("the Pod names more than the limit of {MOST_ENTRIES} devices in its limits and requests")));
+                if *entries > MAX_ENTRIES {
+                    return Err(list.error(format_args!("the Pod names more than the limit of {MAX_ENTRIES} devices in its limits and requests")));
                 }
                 amounts.entry(name).or_default()[side] = Some(amount);
             }
         }
     }
-    Ok(amounts.into_iter().map(|(name, [limit, request])| Ask { name, limit, request }).collect())
+    Ok(amounts.into_iter().map(|(name, [limit, request])| DeviceRequest { name, limit, request }).collect())
 }
 
 impl<'a> Container<'a> {
@@ -88,25 +88,25 @@ impl<'a> Container<'a> {
             a.zip(b).map_or(a.is_none() == b.is_none(), |(a, b)| a.same_as(b))
         };
         // Reserved env has to match the counts, so beside it a lower one is a change too.
-        let is_within = |ask: &Ask<'_>| {
-            old.ask(&ask.name).is_some_and(|old| {
-                same(ask.limit, old.limit) && same(ask.request, old.request)
+        let is_within = |device: &DeviceRequest<'_>| {
+            old.device(&device.name).is_some_and(|old| {
+                same(device.limit, old.limit) && same(device.request, old.request)
                     || env.is_empty()
-                        && matches!((ask.count(), old.count()), (Ok(new), Ok(old)) if new <= old)
+                        && matches!((device.count(), old.count()), (Ok(new), Ok(old)) if new <= old)
             })
         };
-        self.asks.iter().all(is_within)
-            && (env.is_empty() || self.asks.len() == old.asks.len())
+        self.devices.iter().all(is_within)
+            && (env.is_empty() || self.devices.len() == old.devices.len())
             && env.len() == old_env.len()
             && env.iter().zip(&old_env).all(|(a, b)| a.1.same_as(b.1))
     }
 
-    pub fn ask(&self, name: &str) -> Option<&Ask<'a>> {
-        self.asks.get(self.asks.binary_search_by(|ask| (*ask.name).cmp(name)).ok()?)
+    pub fn device(&self, name: &str) -> Option<&DeviceRequest<'a>> {
+        self.devices.get(self.devices.binary_search_by(|device| (*device.name).cmp(name)).ok()?)
     }
 }
 
-impl Ask<'_> {
+impl DeviceRequest<'_> {
     /// The path below the container.
     pub fn field(&self) -> String {
         format!("resources.{}[{}]", if self.limit.is_some() { "limits" } else { "requests" }, self.name)

@@ -6,7 +6,7 @@ pub mod aliases;
 mod container;
 pub mod fpga;
 mod problem;
-pub mod template;
+mod template;
 mod translation;
 
 use std::collections::BTreeSet;
@@ -17,10 +17,47 @@ use fpga::Fpga;
 use problem::Problem;
 use translation::Translation;
 
-use crate::MAX_PAYLOAD;
-use crate::admission::{Context, Failure, Findings};
+use crate::admission::Operation::{Create, Update};
+use crate::admission::{
+    Call, Context, Failure, Findings, MAX_PAYLOAD, Mode, Part, Read, Resources, Route, Section,
+};
 use crate::json::Edits;
-use crate::settings::Mode;
+use crate::k8s::core;
+
+pub const PART: Part = Part {
+    name: "devices",
+    sections: &[
+        Section::of::<fpga::Settings>(fpga::RULE, fpga::check_settings),
+        Section::of::<Vec<aliases::DeviceAlias>>(aliases::RULE, aliases::check_settings),
+    ],
+    routes: &[
+        Route {
+            name: "pods",
+            resources: Resources::These(&[core::POD]),
+            subresource: "",
+            operations: &[Create],
+            check: admit_pod,
+        },
+        Route {
+            name: "templates",
+            resources: Resources::Workloads(|kind| kind.native_template().is_some()),
+            subresource: "",
+            operations: &[Create, Update],
+            check: template::admit,
+        },
+        Route {
+            name: "mappings",
+            resources: Resources::These(fpga::RESOURCES),
+            subresource: "",
+            operations: &[Create, Update],
+            check: fpga::admit_mapping,
+        },
+    ],
+    reads: || vec![("fpga.fromCluster", &MAPPINGS)],
+    ..Part::EMPTY
+};
+
+const MAPPINGS: Read = Read::new("mappings", &[Call::Get, Call::ListNamespace], fpga::RESOURCES);
 
 const TOO_LARGE: &str = "translating the devices would grow the Pod past the limit of 8 MiB; ask for fewer";
 
@@ -40,8 +77,8 @@ trait Translator<'a> {
 }
 
 /// Translates the aliases of a Pod that is being created.
-pub fn admit_pod(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
-    let Some(containers) = containers(cx, &[], out)? else { return Ok(()) };
+fn admit_pod(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
+    let Some(containers) = containers(cx, "", out)? else { return Ok(()) };
     let pod = cx.request.object()?;
     let spec = pod.field("spec")?;
     let mut translations: Vec<Translation<'_>> = containers.iter().map(|_| Translation::default()).collect();
@@ -68,10 +105,10 @@ pub fn admit_pod(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
             return Err(spec.error(TOO_LARGE).into());
         }
     }
-    translation::place(spec, &translations, &mut edits)?;
+    translation::edit_scheduling(spec, &translations, &mut edits)?;
     if !edits.is_empty() {
         let aliases: BTreeSet<_> = translations.iter().flat_map(Translation::aliases).collect();
-        aliases.into_iter().for_each(|alias| out.annotate("translated", alias));
+        aliases.into_iter().for_each(|alias| out.annotate_change("translated", alias));
         out.mutate(edits.apply(pod));
     }
     Ok(())
@@ -80,13 +117,17 @@ pub fn admit_pod(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
 /// The containers that ask for an extended resource. With none, the settings are never decoded.
 fn containers<'a>(
     cx: Context<'a>,
-    path: &[&str],
+    path: &str,
     out: &mut Findings,
 ) -> Result<Option<Vec<Container<'a>>>, Failure> {
     match cx.request.object().and_then(|object| container::read_all(object, path)) {
         Ok(containers) => Ok(Some(containers).filter(|containers| !containers.is_empty())),
-        Err(error) if cx.settings.device_aliases.is_empty() => {
-            out.under(fpga::RULE, cx.settings.fpga.decode::<fpga::Settings>()?.mode, |_| Err(error.into()));
+        Err(error) if cx.settings.section(aliases::RULE).is_empty() => {
+            out.run_rule(
+                fpga::RULE,
+                cx.settings.section(fpga::RULE).decode::<fpga::Settings>()?.mode,
+                |_| Err(error.into()),
+            );
             Ok(None)
         }
         Err(error) => Err(error.into()),
@@ -101,17 +142,19 @@ fn each_translator<'a>(
 ) -> Result<(), Failure> {
     let namespace = cx.request.namespace()?;
     let namespace = if namespace.is_empty() { "default" } else { &namespace };
-    let asks = || containers.iter().flat_map(|container| &container.asks);
-    if asks().any(|ask| ask.name.starts_with(fpga::PREFIX)) {
-        let settings: fpga::Settings = cx.settings.fpga.decode()?;
+    let devices = || containers.iter().flat_map(|container| &container.devices);
+    if devices().any(|device| device.name.starts_with(fpga::PREFIX)) {
+        let settings: fpga::Settings = cx.settings.section(fpga::RULE).decode()?;
         let lists = fpga::Lists::new();
-        out.under(fpga::RULE, settings.mode, |out| {
+        out.run_rule(fpga::RULE, settings.mode, |out| {
             check(&mut Fpga::new(cx, &settings, namespace, &lists)?, out)
         });
     }
-    if !cx.settings.device_aliases.is_empty() && asks().any(|ask| !ask.name.starts_with(fpga::PREFIX)) {
-        let mut aliases = Aliases::new(cx.settings.device_aliases, namespace)?;
-        out.under(aliases::RULE, Mode::Enforce, |out| check(&mut aliases, out));
+    if !cx.settings.section(aliases::RULE).is_empty()
+        && devices().any(|device| !device.name.starts_with(fpga::PREFIX))
+    {
+        let mut aliases = Aliases::new(cx.settings.section(aliases::RULE), namespace)?;
+        out.run_rule(aliases::RULE, Mode::Enforce, |out| check(&mut aliases, out));
     }
     Ok(())
 }

@@ -35,7 +35,7 @@ impl Problem {
     }
 
     /// Drops the problems that the stored template had too, as often and with as many devices.
-    pub fn forgive<T>(problems: &mut Vec<(T, Self)>, stored: &[(T, Self)]) {
+    pub fn drop_existing<T>(problems: &mut Vec<(T, Self)>, stored: &[(T, Self)]) {
         let mut growth = BTreeMap::<_, (i64, i128)>::new();
         for (list, sign) in [(&**problems, 1), (stored, -1)] {
             for (_, problem) in list {
@@ -65,7 +65,7 @@ impl Problem {
 pub struct Suggestions(BTreeMap<String, Option<String>>);
 
 impl Suggestions {
-    const MOST: usize = 8;
+    const MAX: usize = 8;
 
     /// `use ...`, or `None` if nothing is `available`.
     pub fn advice<'n>(
@@ -75,7 +75,7 @@ impl Suggestions {
         available: impl FnOnce() -> Vec<&'n str>,
     ) -> Option<String> {
         const ADVICE: &str = "use one that is available here";
-        if self.0.len() < Self::MOST && !self.0.contains_key(name) {
+        if self.0.len() < Self::MAX && !self.0.contains_key(name) {
             let nearest: Vec<_> = suggest::nearest(name, &available(), 3)
                 .iter()
                 .map(|alias| [prefix, alias].concat())

@@ -6,27 +6,30 @@ use super::container::{self, Container};
 use super::problem::Problem;
 use super::{Translator, each_translator, fpga};
 use crate::admission::{Context, Failure, Findings};
+use crate::k8s::kinds::{self, WorkloadKind};
 
-/// Checks what is new in the Pod template at `path`.
-pub fn check(cx: Context<'_>, path: &[&str], out: &mut Findings) -> Result<(), Failure> {
+/// Checks what is new in the Pod template of a workload.
+pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
+    let kind = kinds::find(&cx.request.group, &cx.request.kind);
+    let Some(path) = kind.and_then(WorkloadKind::native_template) else { return Ok(()) };
     let old = cx.request.previous();
     if let (Ok(Some(old)), Ok(new)) = (&old, cx.request.object())
-        && let (Ok(old), Ok(new)) = (old.at(path), new.at(path))
+        && let (Ok(old), Ok(new)) = (old.at_path(path), new.at_path(path))
         && old.raw() == new.raw()
     {
         return Ok(());
     }
     let Some(containers) = super::containers(cx, path, out)? else { return Ok(()) };
-    // What was stored needs no verdict, so one that cannot be read only excuses nothing.
+    // If the stored template cannot be read, judge the update like a create.
     let stored = old?.and_then(|old| container::read_all(old, path).ok()).unwrap_or_default();
-    if asks_nothing_new(&containers, &stored) {
+    if requests_nothing_new(&containers, &stored) {
         return Ok(());
     }
-    let spec_path = path.join(".") + ".spec";
+    let spec_path = [path, ".spec"].concat();
     each_translator(cx, &containers, out, |translator, out| {
         let mut found = problems(translator, &containers)?;
         if !found.is_empty() {
-            Problem::forgive(&mut found, &problems(translator, &stored)?);
+            Problem::drop_existing(&mut found, &problems(translator, &stored)?);
         }
         found.into_iter().for_each(|(container, problem)| problem.report(&spec_path, container, out));
         Ok(())
@@ -47,12 +50,14 @@ fn problems<'c, 'a>(
     Ok(found)
 }
 
-/// Whether an update can be passed without the mappings, which may be out of reach.
-fn asks_nothing_new(new: &[Container<'_>], old: &[Container<'_>]) -> bool {
+/// Whether an update can pass without a look at the mappings, which the policy may be unable to read.
+fn requests_nothing_new(new: &[Container<'_>], old: &[Container<'_>]) -> bool {
     let by_name: BTreeMap<_, _> = old.iter().map(|container| (container.identity(), container)).collect();
     // Only aliases from the settings add to the node selector.
-    let only_fpga =
-        new.iter().flat_map(|container| &container.asks).all(|ask| ask.name.starts_with(fpga::PREFIX));
+    let only_fpga = new
+        .iter()
+        .flat_map(|container| &container.devices)
+        .all(|device| device.name.starts_with(fpga::PREFIX));
     let same_nodes = || {
         Some(
             new.first()?

@@ -34,9 +34,9 @@ impl<'a> Translation<'a> {
         real: String,
         count: i64,
     ) -> Result<(), Problem> {
-        let before = match (self.totals.get(&real), container.ask(&real)) {
+        let before = match (self.totals.get(&real), container.device(&real)) {
             (Some(total), _) => *total,
-            (None, Some(ask)) => ask.count()?,
+            (None, Some(device)) => device.count()?,
             (None, None) => 0,
         };
         let overflow =
@@ -112,7 +112,11 @@ impl<'a> Translation<'a> {
 }
 
 /// Adds the node selector and the tolerations that the translations need and the Pod lacks.
-pub fn place(spec: Node<'_>, translations: &[Translation<'_>], edits: &mut Edits) -> Result<(), Error> {
+pub fn edit_scheduling(
+    spec: Node<'_>,
+    translations: &[Translation<'_>],
+    edits: &mut Edits,
+) -> Result<(), Error> {
     let labels: BTreeMap<_, _> =
         translations.iter().flat_map(|translation| &translation.node_selector).collect();
     if !labels.is_empty() {
@@ -131,10 +135,10 @@ pub fn place(spec: Node<'_>, translations: &[Translation<'_>], edits: &mut Edits
     let mut wanted = translations.iter().flat_map(|translation| &translation.tolerations).peekable();
     if wanted.peek().is_some() {
         let mut present =
-            spec.field("tolerations")?.items()?.map(meaning).collect::<Result<BTreeSet<_>, _>>()?;
+            spec.field("tolerations")?.items()?.map(normalized).collect::<Result<BTreeSet<_>, _>>()?;
         let mut added = Vec::new();
         for toleration in wanted {
-            if present.insert(meaning(*toleration)?) {
+            if present.insert(normalized(*toleration)?) {
                 added.push(toleration.raw().to_owned());
             }
         }
@@ -144,7 +148,7 @@ pub fn place(spec: Node<'_>, translations: &[Translation<'_>], edits: &mut Edits
 }
 
 /// A toleration with its defaults filled in, so that two spellings of one compare equal.
-fn meaning(toleration: Node<'_>) -> Result<([Cow<'_, str>; 4], Option<i64>), Error> {
+fn normalized(toleration: Node<'_>) -> Result<([Cow<'_, str>; 4], Option<i64>), Error> {
     let [key, operator, value, effect, seconds] =
         toleration.fields(["key", "operator", "value", "effect", "tolerationSeconds"])?;
     let operator = if operator.is("Equal") { "".into() } else { operator.text()? };

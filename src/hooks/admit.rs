@@ -3,28 +3,54 @@
 use serde::Deserialize;
 
 use super::lint::lint_stored;
-use crate::admission::{Context, Failure, Findings};
-use crate::json::{Error, Node};
-use crate::settings::Mode;
+use crate::admission::Operation::{Create, Update};
+use crate::admission::{self, Context, Failure, Findings, Mode, Part, Query, Resources, Route, Section};
+use crate::json::{Document, Error, Node};
+use crate::k8s::ApiResource;
+
+pub(crate) const PART: Part = Part {
+    name: SECTION,
+    sections: &[Section::of::<Settings>(SECTION, check_settings)],
+    routes: &[Route {
+        name: "plugins",
+        resources: Resources::These(PLUGINS),
+        subresource: "",
+        operations: &[Create, Update],
+        check: admit,
+    }],
+    queries: &[Query { name: "hookPlan", answer: |request, _, _| super::answer::query(request) }],
+    ..Part::EMPTY
+};
+
+const SECTION: &str = "hooks";
+
+/// sealer 0.9 replaced the other two groups with the first.
+pub(super) const PLUGINS: &[ApiResource<'_>] = &[
+    ApiResource::new("sealer.io/*", "Plugin", "plugins"),
+    ApiResource::new("sealer.aliyun.com/*", "Plugin", "plugins"),
+    ApiResource::new("sealer.cloud/*", "Plugin", "plugins"),
+];
 
 /// The admission of sealer Plugin objects.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "offline", derive(schemars::JsonSchema), schemars(rename = "Hooks"))]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
+struct Settings {
     /// What becomes of a Plugin that sealer would skip or fail on.
     mode: Mode,
 }
 
-pub(crate) fn check_settings(section: Node<'_>, problems: &mut Vec<Error>) {
+fn check_settings(section: Node<'_>, _: admission::Settings<'_>, problems: &mut Vec<Error>) {
     section.decode_strictly::<Settings>(problems);
 }
 
-pub(crate) fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
-    let Settings { mode } = cx.settings.hooks.decode()?;
-    out.under("hooks", mode, |out| {
-        let found = lint_stored(cx.request.object()?);
-        let old = cx.request.previous()?.map(lint_stored).unwrap_or_default();
+fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
+    let Settings { mode } = cx.settings.section(SECTION).decode()?;
+    out.run_rule(SECTION, mode, |out| {
+        // As a document of its own, so that paths start at the Plugin.
+        let lint = |plugin: Node<'_>| Document::parse(plugin.raw()).map(|plugin| lint_stored(plugin.root()));
+        let found = lint(cx.request.object()?)?;
+        let old = cx.request.previous()?.map(lint).transpose()?.unwrap_or_default();
         for finding in found {
             match finding.denial {
                 Some(code) if !old.contains(&finding) => out.deny_as(code, &finding.field, finding.message),

@@ -1,8 +1,5 @@
 //! Spellings from before sealer 0.9, each with what replaces it.
 
-/// The API groups that `sealer.io` replaced.
-pub const GROUPS: [&str; 2] = ["sealer.aliyun.com", "sealer.cloud"];
-
 /// Whether a key of `spec` is the old host selector. YAML 1.1 turns an unquoted `on` into `true`.
 pub fn is_selector(key: &str) -> bool {
     key.eq_ignore_ascii_case("on") || key == "true"

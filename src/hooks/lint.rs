@@ -85,7 +85,8 @@ impl Report {
     }
 
     fn api_version(&mut self, version: &str) {
-        if let Some(group) = legacy::GROUPS.iter().find(|group| version.split('/').next() == Some(group)) {
+        let group = version.split('/').next().unwrap_or_default();
+        if group != "sealer.io" && super::is_sealer_group(group) {
             self.deny("apiVersion", &format!("{group} is from before sealer 0.9; use \"sealer.io/v1\""));
         }
     }

@@ -20,10 +20,7 @@ mod shell;
 mod step;
 mod warnings;
 
-#[cfg(feature = "offline")]
-pub(crate) use admit::Settings;
-pub(crate) use admit::{admit, check_settings};
-pub(crate) use answer::query;
+pub(crate) use admit::PART;
 pub use cluster::{Cluster, Login};
 pub use env::ExtraEnv;
 pub use fields::{kind_of, name_of};
@@ -36,5 +33,5 @@ pub use step::Step;
 
 /// Whether `group` is one that sealer's objects have had.
 pub fn is_sealer_group(group: &str) -> bool {
-    group == "sealer.io" || legacy::GROUPS.contains(&group)
+    admit::PLUGINS.iter().any(|plugins| plugins.group() == group)
 }

@@ -1,16 +1,35 @@
 //! The admission of `ResourceInterpreterCustomization` objects.
 
-use super::customization::Customization;
+use super::customization::{Customization, RESOURCE};
 use super::script::Script;
 use super::{Interpreters, Operation, Settings};
-use crate::admission::{Context, Failure, Findings};
-use crate::json::Node;
+use crate::admission::Operation::{Create, Update};
+use crate::admission::{Call, Context, Failure, Findings, Part, Query, Read, Resources, Route, Section};
 use crate::suggest::quoted;
 
+pub const PART: Part = Part {
+    name: SECTION,
+    sections: &[Section::of::<Settings>(SECTION, super::settings::check_settings)],
+    routes: &[Route {
+        name: "customizations",
+        resources: Resources::These(&[RESOURCE]),
+        subresource: "",
+        operations: &[Create, Update],
+        check: admit,
+    }],
+    queries: &[Query { name: "interpret", answer: super::query::query }],
+    reads: || vec![("interpreters.fromCluster", &CUSTOMIZATIONS)],
+    ..Part::EMPTY
+};
+
+pub const SECTION: &str = "interpreters";
+
+const CUSTOMIZATIONS: Read = Read::new("customizations", &[Call::ListAll], &[RESOURCE]);
+
 /// Denies a customization whose scripts cannot run, or that conflicts with another.
-pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
-    let mode = Settings::read(cx.settings.interpreters)?.mode;
-    out.under("interpreters", mode, |out| check(cx, out));
+fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
+    let mode = Settings::read(cx.settings.section(SECTION))?.mode;
+    out.run_rule(SECTION, mode, |out| check(cx, out));
     Ok(())
 }
 
@@ -23,10 +42,10 @@ fn check(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     }
     let new = Customization::read(object)?;
     let old = previous.and_then(|previous| Customization::read(previous).ok());
-    let interpreters = Interpreters::new(cx.settings.interpreters, cx.host)?;
+    let interpreters = Interpreters::new(cx.settings, cx.host)?;
 
     // What was already broken or in conflict may stay so.
-    let mut claims = Vec::new();
+    let mut new_scripts = Vec::new();
     for operation in Operation::ALL {
         let Some(script) = Script::of(&new, operation, &interpreters.engine)? else { continue };
         let before = old.as_ref().and_then(|old| old.script(operation).ok().flatten());
@@ -34,37 +53,37 @@ fn check(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
             && !interpreters.engine.is_spent()
             && let Err(error) = script.check()
         {
-            out.deny(&script.source.path(), error.to_string());
+            out.deny(&script.source.path_from(object), error.to_string());
         }
-        let held = before.is_some() && old.as_ref().is_some_and(|old| old.target == new.target);
+        let existed = before.is_some() && old.as_ref().is_some_and(|old| old.target == new.target);
         // Any number of customizations may add dependencies.
-        if !held && operation != Operation::InterpretDependency {
-            claims.push((operation, script.source));
+        if !existed && operation != Operation::InterpretDependency {
+            new_scripts.push((operation, script.source.path_from(object)));
         }
     }
-    if !claims.is_empty() {
-        deny_conflicts(&new, &claims, &interpreters.configured, "the policy's settings", out);
-        deny_conflicts(&new, &claims, &interpreters.in_cluster()?, "the cluster", out);
+    if !new_scripts.is_empty() {
+        deny_conflicts(&new, &new_scripts, &interpreters.configured, "the policy's settings", out);
+        deny_conflicts(&new, &new_scripts, &interpreters.in_cluster()?, "the cluster", out);
     }
     Ok(())
 }
 
 fn deny_conflicts(
     new: &Customization<'_>,
-    claims: &[(Operation, Node<'_>)],
+    new_scripts: &[(Operation, String)],
     others: &[Customization<'_>],
     place: &str,
     out: &mut Findings,
 ) {
     for other in others.iter().filter(|other| other.name != new.name && other.target == new.target) {
-        for (operation, script) in claims {
+        for (operation, field) in new_scripts {
             if matches!(other.script(*operation), Ok(Some(_))) {
                 let name = quoted(&other.name);
                 let message = format!(
                     "conflicts with customization {name} in {place}, which already implements {operation} \
                      for this target; remove one of the two scripts"
                 );
-                out.deny(&script.path(), message);
+                out.deny(field, message);
             }
         }
     }

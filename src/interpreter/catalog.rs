@@ -9,7 +9,7 @@ use super::builtin::Builtin;
 use super::customization::{self, Customization, PLACE};
 use super::script::Engine;
 use super::{Interpreter, Settings};
-use crate::admission::Failure;
+use crate::admission::{self, Failure};
 use crate::host::{ClusterError, Host};
 use crate::json::{Document, Error, Node};
 
@@ -40,7 +40,8 @@ pub struct Interpreters<'a> {
 
 impl<'a> Interpreters<'a> {
     /// Reads the `interpreters` section of the settings. It makes no host call and compiles nothing.
-    pub fn new(section: Node<'a>, host: &'a dyn Host) -> Result<Self, Error> {
+    pub fn new(settings: admission::Settings<'a>, host: &'a dyn Host) -> Result<Self, Error> {
+        let section = settings.section(super::SECTION);
         let settings = Settings::read(section)?;
         let objects = settings.customizations.iter().map(|object| object.node(section));
         Ok(Self {

@@ -5,13 +5,16 @@ use std::borrow::Cow;
 use super::{Operation, Target};
 use crate::host::Place;
 use crate::json::{Error, Kind, Node};
+use crate::k8s::ApiResource;
+
+pub const RESOURCE: ApiResource<'_> = ApiResource::new(
+    "config.karmada.io/v1alpha1",
+    "ResourceInterpreterCustomization",
+    "resourceinterpretercustomizations",
+);
 
 /// Where a cluster keeps its customizations.
-pub const PLACE: Place<'static> = Place {
-    api_version: "config.karmada.io/v1alpha1",
-    kind: "ResourceInterpreterCustomization",
-    namespace: None,
-};
+pub const PLACE: Place<'_> = Place::of(RESOURCE, None);
 
 /// A customization whose scripts are still to be read.
 #[derive(Debug, Clone)]

@@ -1,6 +1,7 @@
 //! Why an operation has no result.
 
 use super::Operation;
+use crate::admission::Failure;
 use crate::json;
 use crate::lua::Fault;
 
@@ -16,6 +17,15 @@ pub enum Error {
     /// Nothing implements the operation for this kind.
     #[error("no interpreter implements {0} for this kind")]
     Unsupported(Operation),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Unreadable(error) => Self::Unreadable(error),
+            error => Self::Other(error.to_string()),
+        }
+    }
 }
 
 /// A fault of one script, and whose script it is.

@@ -23,16 +23,16 @@ mod settings;
 #[cfg(feature = "offline")]
 mod testdata;
 
-pub(crate) use admission::admit;
+pub(crate) use admission::PART;
+use admission::SECTION;
 pub(crate) use catalog::{Interpreters, Target};
 pub(crate) use dependencies::Dependency;
 pub(crate) use error::Error;
 #[cfg(feature = "offline")]
 pub use inspection::{Inspection, ScriptState};
 pub use operation::Operation;
-pub(crate) use query::query;
 pub(crate) use resolved::Interpreter;
 pub(crate) use results::{Replicas, Resources};
-pub(crate) use settings::{Settings, check_settings};
+use settings::Settings;
 #[cfg(feature = "offline")]
 pub use testdata::TestCase;

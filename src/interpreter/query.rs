@@ -4,18 +4,19 @@ use serde::de::Error as _;
 
 use super::schema::{Object, list};
 use super::{Error, Interpreter, Interpreters, Operation};
+use crate::admission::Settings;
 use crate::host::NoCluster;
 use crate::json::{self, Node};
 
-/// The JSON text that answers `request`, given the `interpreters` section of the settings.
-pub fn query(request: Node<'_>, section: Node<'_>, now: i64) -> Result<String, json::Error> {
+/// The JSON text that answers `request`.
+pub fn query(request: Node<'_>, settings: Settings<'_>, now: i64) -> Result<String, json::Error> {
     let name = request.require("operation")?;
     let operation: Operation = name.text()?.parse().map_err(|message: String| name.error(message))?;
     let object = subject(request, operation)?;
     let (api_version, kind) = (object.require("apiVersion")?.text()?, object.require("kind")?.text()?);
 
     let host = NoCluster { now };
-    let interpreters = Interpreters::new(section, &host)?.for_query(request.field("customizations")?)?;
+    let interpreters = Interpreters::new(settings, &host)?.for_query(request.field("customizations")?)?;
     let interpreter = interpreters.for_kind(&api_version, &kind).map_err(json::Error::custom)?;
     let enabled = interpreter.supports(operation);
     let mut answer = Object::default();

@@ -5,9 +5,9 @@ use serde::Deserialize;
 use super::Operation;
 use super::customization::Customization;
 use super::script::{Engine, Script};
+use crate::admission::{self, Mode};
 use crate::host::NoCluster;
 use crate::json::{Embedded, Error, Node};
-use crate::settings::Mode;
 
 /// Karmada resource interpreters, which teach the workload rules about further kinds.
 #[derive(Debug, Default, Deserialize)]
@@ -29,10 +29,7 @@ impl Settings {
 }
 
 /// Finds what is wrong with the section. Every script is compiled and must define its function.
-pub fn check_settings(section: Node<'_>, problems: &mut Vec<Error>) {
-    if section.is_null() {
-        return;
-    }
+pub fn check_settings(section: Node<'_>, _: admission::Settings<'_>, problems: &mut Vec<Error>) {
     let Some(settings) = section.decode_strictly::<Settings>(problems) else { return };
     let host = NoCluster::default();
     let engine = Engine::new(&host);

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::de::{Expected, Unexpected};
 
+use super::Node;
 use crate::suggest;
 
 /// A value that cannot be read, with its path. The message never repeats free text from the input.
@@ -24,6 +25,15 @@ impl Error {
     /// The way from the document's root, such as `spec.containers[0].name`. Empty at the root.
     pub fn path(&self) -> &str {
         self.0.path.as_deref().unwrap_or_default()
+    }
+
+    /// The path from `ancestor`, if the faulty value lies inside that value.
+    pub fn path_from(&self, ancestor: Node<'_>) -> Option<&str> {
+        match ancestor.path() {
+            _ if ancestor.is_absent() => None,
+            root if root.is_empty() => Some(self.path()),
+            start => self.path().strip_prefix(&start)?.strip_prefix('.'),
+        }
     }
 
     /// What is wrong, without the path.

@@ -149,6 +149,25 @@ impl<'a> Node<'a> {
         keys.iter().try_fold(self, |node, key| node.field(key))
     }
 
+    /// The value at a dotted path, such as `spec.template`. The empty path leads to this value.
+    pub fn at_path(self, path: &str) -> Result<Self, Error> {
+        let (mut node, mut rest) = (self, path);
+        while !rest.is_empty() {
+            // `str::split` costs more to set up than a short path takes to read.
+            let (key, tail) = rest.split_at(rest.bytes().position(|byte| byte == b'.').unwrap_or(rest.len()));
+            (node, rest) = (node.field(key)?, tail.get(1..).unwrap_or_default());
+        }
+        Ok(node)
+    }
+
+    /// The member `key`, which is absent if this value is no object.
+    pub fn get(self, key: &str) -> Self {
+        match self.kind() {
+            Kind::Object => self.field(key).unwrap_or(self.sibling(ABSENT)),
+            _ => self.sibling(ABSENT),
+        }
+    }
+
     /// The member `key` of an object, which must not be null or absent.
     pub fn require(self, key: &str) -> Result<Self, Error> {
         let value = self.field(key)?;
@@ -229,17 +248,32 @@ impl<'a> Node<'a> {
         }
         match (self.kind(), other.kind()) {
             (Kind::String, Kind::String) => self.unescaped() == other.unescaped(),
-            (Kind::List, Kind::List) => {
-                let (ours, theirs) = (self.contents(), other.contents());
-                ours.clone().count() == theirs.clone().count() && ours.zip(theirs).all(|(a, b)| a.same_as(b))
-            }
-            (Kind::Object, Kind::Object) => {
-                let (ours, theirs) = (self.sorted().unwrap_or_default(), other.sorted().unwrap_or_default());
-                ours.len() == theirs.len()
-                    && ours.iter().zip(&theirs).all(|(a, b)| a.0 == b.0 && a.1.same_as(*b.1))
+            (Kind::List, Kind::List) | (Kind::Object, Kind::Object) => {
+                self.all_pairs(other, &[], &|ours, theirs| ours.same_as(theirs))
             }
             _ => false,
         }
+    }
+
+    /// Whether two lists have the same length, or two objects the same keys, and every pair of values
+    /// passes `test`. The keys in `ignored` are left out, and null counts as an empty object.
+    pub(crate) fn all_pairs(
+        self,
+        other: Node<'_>,
+        ignored: &[&str],
+        test: &dyn Fn(Node<'_>, Node<'_>) -> bool,
+    ) -> bool {
+        if (self.kind(), other.kind()) == (Kind::List, Kind::List) {
+            let (ours, theirs) = (self.contents(), other.contents());
+            return ours.clone().count() == theirs.clone().count()
+                && ours.zip(theirs).all(|(a, b)| test(a, b));
+        }
+        let (Ok(mut ours), Ok(mut theirs)) = (self.sorted(), other.sorted()) else { return false };
+        for key in ignored {
+            ours.remove(*key);
+            theirs.remove(*key);
+        }
+        ours.keys().eq(theirs.keys()) && ours.values().zip(theirs.values()).all(|(a, b)| test(*a, *b))
     }
 
     /// The bytes of a string that has no escapes.

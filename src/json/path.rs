@@ -8,8 +8,12 @@ use super::{Error, Kind, Node};
 impl Node<'_> {
     /// The way from the root to this value, such as `spec.containers[0]`. An absent one has none.
     pub fn path(self) -> String {
-        let mut path = String::new();
-        let mut here = self.sibling(ROOT);
+        self.path_from(self.sibling(ROOT))
+    }
+
+    /// The way from `ancestor`, a value that holds this one, to this value.
+    pub fn path_from(self, ancestor: Self) -> String {
+        let (mut path, mut here) = (String::new(), ancestor);
         let holds = |child: &Self| (child.index..child.end()).contains(&self.index);
         while here.index != self.index {
             let Some((position, child)) = here.contents().enumerate().find(|(_, child)| holds(child)) else {

@@ -1,12 +1,16 @@
-//! Kubernetes' own small languages and shapes.
+//! Kubernetes' quantities, selectors and names, and the table of workload kinds.
 
+pub(crate) mod kinds;
 pub mod names;
 mod quantity;
+mod resource;
 mod selector;
 pub mod template;
 pub mod time;
 
 pub use quantity::{Format, Quantity, QuantityError};
+pub use resource::ApiResource;
+pub(crate) use resource::core;
 pub use selector::{Selector, SelectorError};
 
 /// `apps/v1`, or `v1` for the core group.

@@ -11,15 +11,10 @@ use super::{Manifest, Operation, Options, Policy, Problem, Report};
 use crate::host::{Host, Place, ReadError};
 use crate::json::{self, Document, Edits, Node};
 use crate::k8s::split_api_version;
+use crate::parts;
 
 /// Calls `validate` of a built module with a payload and a cluster, and returns its answer.
 pub type Module<'a> = &'a (dyn Fn(&[u8], Arc<dyn Host + Send + Sync>) -> Result<String, String> + Sync);
-
-/// The settings sections that read the cluster on request, with the group and kinds that they read.
-const READERS: [(&str, &str, &[&str]); 2] = [
-    ("fpga", "fpga.intel.com", &["AcceleratorFunction", "FpgaRegion"]),
-    ("interpreters", "config.karmada.io", &["ResourceInterpreterCustomization"]),
-];
 
 /// Judges inputs one at a time, in any order and from any thread.
 pub struct Checker {
@@ -64,8 +59,9 @@ impl Checker {
         if !has_settings {
             self.deployments.push(Deployment::plain(Document::parse("{}")?.root())?);
         }
-        for (section, group, kinds) in READERS {
-            let Some(kind) = kinds.iter().find(|kind| self.cluster.has(group, kind)) else { continue };
+        for (section, resources) in parts::facts::cluster_sources() {
+            let present = resources.iter().find(|resource| self.cluster.has(resource.group(), resource.kind));
+            let Some(kind) = present.map(|resource| resource.kind) else { continue };
             let (objects, key) =
                 (format!("the {kind} objects among the inputs"), format!("{section}.fromCluster"));
             match self.deployments.iter().filter_map(|deployment| deployment.reads_cluster(section)).max() {
@@ -83,6 +79,8 @@ impl Checker {
         if self.deployments.iter().any(|deployment| deployment.scope.has_conditions) {
             self.notes.push("matchConditions are not evaluated, and count as met".into());
         }
+        let advice = self.deployments.iter().flat_map(|deployment| parts::advice(deployment.settings.root()));
+        self.notes.extend(advice.collect::<BTreeSet<_>>());
         Ok(())
     }
 

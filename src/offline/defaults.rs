@@ -1,7 +1,7 @@
 //! The defaults that the API server fills in before admission, as far as verdicts depend on them.
 
 use crate::json::{Edits, Error, Kind, Node, quote};
-use crate::k8s::template::template_path;
+use crate::k8s::kinds;
 
 /// Gives each container of a Pod a request for every resource that it only limits.
 /// Like all here, it passes over what has the wrong type, for the policy to report.
@@ -31,22 +31,19 @@ fn container_requests(container: Node<'_>, edits: &mut Edits) -> Result<(), Erro
 
 /// Fills in the counts and names of a built-in kind.
 pub fn built_in(object: Node<'_>, (group, kind): (&str, &str), edits: &mut Edits) -> Result<(), Error> {
+    let Some(row) = kinds::find(group, kind).filter(|row| row.resource.is_native()) else { return Ok(()) };
+    let Some(paths) = row.pod_sets.first() else { return Ok(()) };
     let spec = object.field("spec")?;
-    match (group, kind) {
-        ("apps", "Deployment" | "ReplicaSet" | "StatefulSet") | ("", "ReplicationController") => {
-            fill(spec, "replicas", "1", edits)?;
+    // Only counts directly under `spec` get a default, and `completions` only together with the count.
+    let key = |path: &'static str| path.strip_prefix("spec.").filter(|key| !key.contains('.'));
+    if let Some(count) = key(paths.count)
+        && spec.field(count)?.is_null()
+    {
+        for key in key(paths.completions).into_iter().chain([count]) {
+            fill(spec, key, "1", edits)?;
         }
-        ("batch", "Job") if spec.field("parallelism")?.is_null() => {
-            fill(spec, "completions", "1", edits)?;
-            fill(spec, "parallelism", "1", edits)?;
-        }
-        _ => {}
     }
-    let pod = match template_path(group, kind) {
-        Some(path) => object.at(path)?.field("spec")?,
-        None if (group, kind) == ("", "Pod") => spec,
-        None => return Ok(()),
-    };
+    let pod = object.at_path(paths.template)?.field("spec")?;
     match pod.field("serviceAccount")? {
         old_spelling if old_spelling.is_null() => Ok(()),
         old_spelling => fill(pod, "serviceAccountName", old_spelling.raw(), edits),

@@ -1,5 +1,11 @@
 //! What discovery would say about a kind.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use crate::hooks;
+use crate::parts::facts;
+
 /// Kinds with no namespace: Kubernetes' own, and those of the systems that the policy knows.
 const CLUSTER_SCOPED: [(&str, &[&str]); 17] = [
     ("", &["ComponentStatus", "Namespace", "Node", "PersistentVolume"]),
@@ -26,27 +32,27 @@ const CLUSTER_SCOPED: [(&str, &[&str]); 17] = [
 
 const ALL: &[&str] = &[];
 
-/// The kinds that the policy always has a say on, and those that wrap them.
-const JUDGED: [(&str, &[&str]); 7] = [
-    ("", &["Pod", "PodTemplate", "ReplicationController", "List"]),
-    ("apps", &["Deployment", "ReplicaSet", "StatefulSet", "DaemonSet"]),
-    ("batch", &["Job", "CronJob"]),
-    ("admission.k8s.io", &["AdmissionReview"]),
-    ("apiextensions.k8s.io", &["CustomResourceDefinition"]),
-    ("config.karmada.io", &["ResourceInterpreterCustomization"]),
-    ("fpga.intel.com", &["AcceleratorFunction", "FpgaRegion"]),
-];
+/// The group and kind of what wraps the objects in a file.
+const WRAPPERS: [(&str, &str); 2] = [("", "List"), ("admission.k8s.io", "AdmissionReview")];
+
+/// The group and kind of everything that the policy judges or unwraps.
+static KNOWN: LazyLock<BTreeSet<(&str, &str)>> = LazyLock::new(|| {
+    let judged = facts::judged_resources().map(|resource| (resource.group(), resource.kind));
+    // The hooks' loader reads a Plugin in any letter case, and reports that itself.
+    judged.filter(|(group, _)| !hooks::is_sealer_group(group)).chain(WRAPPERS).collect()
+});
 
 /// Why no cluster serves a kind. Such a slip would otherwise pass as a kind that concerns no part.
 pub fn misspelling(group: &str, kind: &str) -> Option<String> {
     if !kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
         return Some("a kind has only ASCII letters, digits and dashes".into());
     }
+    if KNOWN.contains(&(group, kind)) {
+        return None;
+    }
     // Only Kubernetes' own groups have no dot.
-    let candidates = JUDGED.iter().filter(|(known, _)| *known == group || !group.contains('.'));
-    let mut kinds = candidates.flat_map(|(group, kinds)| kinds.iter().map(move |kind| (*group, *kind)));
-    let known =
-        kinds.find(|known| known.1.eq_ignore_ascii_case(kind)).filter(|known| *known != (group, kind))?;
+    let mut candidates = KNOWN.iter().filter(|(known, _)| *known == group || !group.contains('.'));
+    let known = candidates.find(|known| known.1.eq_ignore_ascii_case(kind))?;
     let place =
         if known.0.is_empty() { "apiVersion v1".into() } else { format!("the API group {}", known.0) };
     Some(format!("no cluster serves this; did you mean {} of {place}?", known.1))

@@ -281,8 +281,9 @@ fn with_lines(mut remarks: Vec<Remark>, manifest: &Manifest) -> Result<Vec<Remar
         let carried = root.fields(["object", "oldObject"])?.into_iter().find(|object| !object.is_null());
         let object = carried.filter(|_| manifest.is_request).unwrap_or(root);
         for remark in &mut remarks {
-            let field = remark.field.strip_prefix("oldObject.").unwrap_or(&remark.field);
-            remark.line = document.line_under(object, field);
+            // A field starts at the object, or at the request if it lies outside the object.
+            let in_request = manifest.is_request && remark.field.starts_with("oldObject.");
+            remark.line = document.line_under(if in_request { root } else { object }, &remark.field);
         }
     }
     remarks.extend(document.repeated_keys().iter().map(|key| {

@@ -3,17 +3,29 @@
 mod filter;
 mod list;
 mod pod;
-pub(crate) mod rules;
+mod rules;
 mod status;
 
-pub(crate) use list::query as list_query;
 pub use list::{ListError, ListQuery, Page, SortKey};
 pub use pod::Pod;
 pub use status::{Status, StatusType};
 
+use crate::admission::{Part, Query, Section};
 use crate::json::{self, Error, Node};
 
-/// Answers the `podStatus` query.
-pub(crate) fn status_query(request: Node<'_>) -> Result<String, Error> {
+pub(crate) const PART: Part = Part {
+    name: rules::SECTION,
+    sections: &[Section::of::<Vec<rules::PodRule>>(rules::SECTION, rules::check_settings)],
+    routes: rules::ROUTES,
+    queries: &[
+        Query { name: "podStatus", answer: |request, _, _| status_query(request) },
+        Query { name: "podList", answer: |request, _, _| list::query(request) },
+    ],
+    reads: rules::reads,
+    accounts: rules::accounts,
+    ..Part::EMPTY
+};
+
+fn status_query(request: Node<'_>) -> Result<String, Error> {
     Ok(json::to_text(&Pod::read(request.require("pod")?)?.status()))
 }

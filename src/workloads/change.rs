@@ -63,7 +63,7 @@ impl Change for Write<'_> {
     }
 
     fn size_before(&self) -> Result<Option<Size>, Failure> {
-        // A stored object that cannot be measured excuses nothing, and must still be replaceable.
+        // If the stored object cannot be measured, judge the update like a create.
         Ok(self.old.and_then(|old| Size::of(self.interpreter, old).ok()))
     }
 

@@ -2,6 +2,7 @@
 
 mod change;
 mod dependencies;
+mod keys;
 mod review;
 mod scale;
 mod settings;
@@ -11,26 +12,61 @@ mod update;
 use change::Write;
 use review::Review;
 use scale::Scaling;
-pub use settings::{WorkloadRule, check_settings};
+use settings::WorkloadRule;
 
-use crate::admission::{Context, Failure, Findings, Operation};
-use crate::interpreter::{Interpreters, Resources};
+use crate::admission::Operation::{Create, Update};
+use crate::admission::{Context, Failure, Findings, Mode, Part, Resources, Route, Section};
+use crate::interpreter::Interpreters;
 use crate::json::{Document, Error, Node};
-use crate::k8s;
-use crate::settings::Mode;
+use crate::k8s::{self, core, kinds};
+
+pub const PART: Part = Part {
+    name: SECTION,
+    sections: &[Section::of::<Vec<WorkloadRule>>(SECTION, settings::check_settings)],
+    routes: &[
+        Route { name: "workloads", resources: Resources::Workloads(|kind| kind.is_workload), ..WRITES },
+        Route { name: "customKinds", resources: Resources::Others, ..WRITES },
+        Route {
+            name: "resize",
+            resources: Resources::These(&[core::POD]),
+            subresource: "resize",
+            operations: &[Update],
+            check: admit,
+        },
+        Route {
+            name: "scale",
+            resources: Resources::Workloads(|kind| kind.scale.is_some()),
+            subresource: "scale",
+            operations: &[Update],
+            check: admit_scale,
+        },
+    ],
+    reads: keys::reads,
+    accounts: || vec![("controllers", controller_accounts())],
+    ..Part::EMPTY
+};
+
+const WRITES: Route = Route {
+    name: "",
+    resources: Resources::Others,
+    subresource: "",
+    operations: &[Create, Update],
+    check: admit,
+};
+
+const SECTION: &str = "workloadRules";
 
 /// A rule that applies to the request's user.
 struct Rule {
     id: String,
     spec: WorkloadRule,
-    caps: Resources,
     /// Whether this is an update by someone in `retainFor`.
     retains: bool,
 }
 
 /// Judges a workload that is created or updated, as earlier parts have left it.
-pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
-    if cx.settings.workload_rules.is_empty() {
+fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
+    if cx.settings.section(SECTION).is_empty() {
         return Ok(());
     }
     let (api_version, kind) = (cx.request.api_version(), &*cx.request.kind);
@@ -48,7 +84,7 @@ pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     if old.is_some_and(|old| update::is_bookkeeping(old, object)) {
         return Ok(());
     }
-    let interpreters = Interpreters::new(cx.settings.interpreters, cx.host)?;
+    let interpreters = Interpreters::new(cx.settings, cx.host)?;
     let harmless = || old.is_some_and(|old| update::is_harmless(old, object));
     under_strictest(&rules, &harmless, out, |out| {
         let (interpreter, rules) = (interpreters.for_kind(&api_version, kind)?, Vec::from_iter(&rules));
@@ -64,8 +100,8 @@ pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
 }
 
 /// Judges an update of a workload's `scale` by the rules of the workload.
-pub fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
-    if cx.settings.workload_rules.is_empty() {
+fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
+    if cx.settings.section(SECTION).is_empty() {
         return Ok(());
     }
     let [group, version, resource] = cx.request.resource.fields(["group", "version", "resource"])?;
@@ -78,7 +114,7 @@ pub fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     if shrinks {
         rules.retain(|rule| rule.retains && cx.settings.mutate);
     }
-    let interpreters = Interpreters::new(cx.settings.interpreters, cx.host)?;
+    let interpreters = Interpreters::new(cx.settings, cx.host)?;
     under_strictest(&rules, &|| shrinks, out, |out| {
         let Some(kind) = scale::kind(cx, &interpreters, &rules, &api_version, &resource.text()?)? else {
             return Ok(());
@@ -94,9 +130,7 @@ pub fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
         // With no customization, the count of a workload is the count in its Scale.
         let needs_workload = |rule: &&Rule| {
             interpreters.may_have_scripts()
-                || !rule.caps.is_empty()
-                || rule.spec.require_healthy_to_grow
-                || rule.retains
+                || keys::KEYS.iter().any(|key| (key.is_set)(&rule.spec) && key.needs(&keys::SCALED))
         };
         let workload = if rules.iter().any(needs_workload) {
             scale::read_workload(cx, &api_version, &kind)?
@@ -112,23 +146,18 @@ pub fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
 /// The rules that bind the request's user and may cover a kind of `api_version`.
 fn rules_for(cx: Context<'_>, api_version: &str) -> Result<Vec<Rule>, Error> {
     let mut rules = Vec::new();
-    for source in cx.settings.workload_rules.items()? {
+    for source in cx.settings.section(SECTION).items()? {
         let kinds = source.field("kinds")?;
         if !kinds.is_empty()
             && !kinds.items()?.any(|kind| kind.field("apiVersion").is_ok_and(|listed| listed.is(api_version)))
         {
             continue;
         }
-        let spec: WorkloadRule = source.decode()?;
+        let mut spec: WorkloadRule = source.decode()?;
         if spec.mode != Mode::Ignore && !spec.exempt.include(cx.request.user_info)? {
-            let retains =
-                cx.request.operation == Operation::Update && spec.retain_for.include(cx.request.user_info)?;
-            rules.push(Rule {
-                id: ["workloadRules/", &spec.name].concat(),
-                caps: spec.caps(source)?,
-                retains,
-                spec,
-            });
+            let retains = cx.request.operation == Update && spec.retain_for.include(cx.request.user_info)?;
+            spec.read_caps(source)?;
+            rules.push(Rule { id: ["workloadRules/", &spec.name].concat(), retains, spec });
         }
     }
     Ok(rules)
@@ -142,7 +171,7 @@ fn under_strictest(
     check: impl FnOnce(&mut Findings) -> Result<(), Failure>,
 ) {
     let mode = rules.iter().map(|rule| rule.spec.mode).min().unwrap_or(Mode::Ignore);
-    out.under("workloadRules", mode, |out| match check(out) {
+    out.run_rule("workloadRules", mode, |out| match check(out) {
         Err(failure) if harmless() => {
             out.warn("", format!("the workload rules were not checked: {failure}"));
             Ok(())
@@ -153,7 +182,7 @@ fn under_strictest(
 
 fn deny_uninterpreted(rules: &[&Rule], api_version: &str, kind: &str, out: &mut Findings) {
     for rule in rules.iter().filter(|rule| !rule.spec.kinds.is_empty()) {
-        out.under(&rule.id, rule.spec.mode, |out| {
+        out.run_rule(&rule.id, rule.spec.mode, |out| {
             let name = &rule.spec.name;
             out.deny("kind", format!("rule \"{name}\" covers {api_version} {kind}, which has no interpreter; create a ResourceInterpreterCustomization for it"));
             Ok(())
@@ -166,21 +195,22 @@ fn deny_uninterpreted(rules: &[&Rule], api_version: &str, kind: &str, out: &mut 
 /// A rule that has judged a Deployment must not stop its rollout at the ReplicaSet. Anyone can write
 /// an owner reference, so it counts only from those controllers.
 fn controlling_owner(cx: Context<'_>, object: Node<'_>) -> Result<Option<(String, String)>, Error> {
-    const CONTROLLERS: [&str; 6] =
-        ["deployment", "replicaset", "statefulset", "daemon-set", "job", "cronjob"];
-    const OWNERS: [&str; 6] = ["Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob"];
-    let user = cx.request.user_info.field("username")?.text()?;
-    let controller = user
-        .strip_prefix("system:serviceaccount:kube-system:")
-        .and_then(|name| name.strip_suffix("-controller"));
-    if user == "system:kube-controller-manager" || controller.is_some_and(|name| CONTROLLERS.contains(&name))
-    {
+    if controller_accounts().iter().any(|account| cx.request.user_info.get("username").is(account)) {
         for owner in object.at(&["metadata", "ownerReferences"])?.items()? {
             let [api_version, kind, controls] = owner.fields(["apiVersion", "kind", "controller"])?;
-            if controls.bool()? == Some(true) && OWNERS.iter().any(|known| kind.is(known)) {
+            if controls.bool()? == Some(true)
+                && kinds::workloads().any(|row| row.controller.is_some() && kind.is(row.resource.kind))
+            {
                 return Ok(Some((api_version.text()?.into(), kind.text()?.into())));
             }
         }
     }
     Ok(None)
+}
+
+/// The users as whom Kubernetes' own workload controllers write.
+fn controller_accounts() -> Vec<String> {
+    let accounts = kinds::workloads().filter_map(|row| row.controller);
+    let accounts = accounts.map(|name| ["system:serviceaccount:kube-system:", name].concat());
+    accounts.chain(["system:kube-controller-manager".into()]).collect()
 }

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::change::Change;
+use super::keys::{self, Key};
 use super::settings::Excess;
-use super::size::{self, Size};
+use super::size::Size;
 use super::{Rule, dependencies};
+use crate::admission::Mode;
 use crate::admission::{Context, Failure, Findings};
-use crate::devices::aliases::Aliases;
-use crate::interpreter::{Interpreter, Operation};
-use crate::settings::Mode;
+use crate::devices::aliases::{self, Aliases};
+use crate::interpreter::Interpreter;
 
 pub struct Review<'a> {
     cx: Context<'a>,
@@ -32,15 +33,15 @@ impl<'a> Review<'a> {
         rules: &[&Rule],
         out: &mut Findings,
     ) -> Result<(), Failure> {
-        let aliases = if rules.iter().any(|rule| !rule.caps.is_empty()) {
-            Aliases::new(cx.settings.device_aliases, &cx.request.namespace()?)?.resources()?
+        let aliases = if rules.iter().any(|rule| !rule.spec.caps.is_empty()) {
+            Aliases::new(cx.settings.section(aliases::RULE), &cx.request.namespace()?)?.resources()?
         } else {
             Vec::new()
         };
         let mut review = Self { cx, interpreter, change, aliases: aliases.into(), sizes: None };
         for step in [Self::retain as Step<'a>, Self::clamp, Self::check_size, Self::check_dependencies] {
             for rule in rules {
-                out.under(&rule.id, rule.spec.mode, |out| match step(&mut review, rule, out) {
+                out.run_rule(&rule.id, rule.spec.mode, |out| match step(&mut review, rule, out) {
                     Err(failure) if review.change.is_harmless() => {
                         out.warn("", format!("rule \"{}\" was not checked: {failure}", rule.spec.name));
                         Ok(())
@@ -60,8 +61,8 @@ impl<'a> Review<'a> {
     }
 
     /// A rule for every kind asks of each only what its interpreter can tell.
-    fn skips(&self, rule: &Rule, supported: bool) -> bool {
-        !supported && rule.spec.kinds.is_empty()
+    fn skips(&self, rule: &Rule, key: &Key) -> bool {
+        !key.works_with(self.interpreter) && rule.spec.kinds.is_empty()
     }
 
     fn sizes(&mut self) -> Result<&(Option<Size>, Size), Failure> {
@@ -86,7 +87,7 @@ impl<'a> Review<'a> {
     fn retain(&mut self, rule: &Rule, out: &mut Findings) -> Result<(), Failure> {
         if rule.retains && self.may_alter(rule) && self.change.retain()? {
             self.sizes = None;
-            out.annotate("retained", &rule.spec.name);
+            out.annotate_change("retained", &rule.spec.name);
         }
         Ok(())
     }
@@ -94,14 +95,14 @@ impl<'a> Review<'a> {
     fn clamp(&mut self, rule: &Rule, out: &mut Findings) -> Result<(), Failure> {
         if rule.spec.over_max_replicas == Excess::Clamp
             && self.may_alter(rule)
-            && size::is_measurable(self.interpreter)
+            && keys::MAX_REPLICAS.works_with(self.interpreter)
             && let Some((asked, allowed)) = self.excess(rule)?
         {
             self.change.clamp(allowed)?;
             self.sizes = None;
             let got = self.sizes()?.1.replicas;
             if got <= allowed {
-                out.annotate("clamped", &rule.spec.name);
+                out.annotate_change("clamped", &rule.spec.name);
                 out.warn(
                     self.change.count_field(),
                     format!("rule \"{}\" clamped {asked} replicas to {got}", rule.spec.name),
@@ -115,9 +116,9 @@ impl<'a> Review<'a> {
         let (name, field) = (&rule.spec.name, self.change.count_field());
         let guards_growth = rule.spec.require_healthy_to_grow
             && self.change.stored().is_some()
-            && !self.skips(rule, self.interpreter.supports(Operation::InterpretHealth));
-        if rule.spec.max_replicas.is_none() && rule.caps.is_empty() && !guards_growth
-            || self.skips(rule, size::is_measurable(self.interpreter))
+            && !self.skips(rule, &keys::REQUIRE_HEALTHY_TO_GROW);
+        if rule.spec.max_replicas.is_none() && rule.spec.caps.is_empty() && !guards_growth
+            || self.skips(rule, &keys::MAX_RESOURCES)
         {
             return Ok(());
         }
@@ -127,7 +128,7 @@ impl<'a> Review<'a> {
         }
         let aliases = Rc::clone(&self.aliases);
         let (before, after) = self.sizes()?;
-        for (resource, cap) in &rule.caps {
+        for (resource, cap) in &rule.spec.caps {
             // A template still holds the aliases that its Pods will have translated.
             let aliases = aliases.iter().filter(|(_, real)| real == resource).map(|(alias, _)| &**alias);
             let names: Vec<_> = aliases.chain([&**resource]).collect();
@@ -151,7 +152,7 @@ impl<'a> Review<'a> {
 
     fn check_dependencies(&mut self, rule: &Rule, out: &mut Findings) -> Result<(), Failure> {
         if rule.spec.require_dependencies
-            && !self.skips(rule, self.interpreter.supports(Operation::InterpretDependency))
+            && !self.skips(rule, &keys::REQUIRE_DEPENDENCIES)
             && let Some(object) = self.change.proposed()
         {
             for problem in dependencies::problems(self.cx, self.interpreter, object, self.change.stored())? {

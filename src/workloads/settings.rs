@@ -1,14 +1,13 @@
 //! `workloadRules`.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 
+use super::keys::KEYS;
+use crate::admission::{Mode, Settings, Subjects, settings};
 use crate::host::NoCluster;
-use crate::interpreter::{Interpreter, Interpreters, Operation, Resources};
+use crate::interpreter::{Interpreters, Resources};
 use crate::json::{Embedded, Error, Node};
 use crate::k8s::{Quantity, names};
-use crate::settings::{self, Mode, Subjects};
 use crate::suggest;
 
 /// Limits for workloads of any kind that has an interpreter.
@@ -34,6 +33,9 @@ pub struct WorkloadRule {
     #[serde(default)]
     #[cfg_attr(feature = "offline", schemars(schema_with = "quantities"))]
     max_resources: Embedded,
+    /// The amounts of `maxResources`, once they are read.
+    #[serde(skip)]
+    pub(super) caps: Resources,
     /// What InterpretDependency names must exist, except for optional references.
     #[serde(default)]
     pub(super) require_dependencies: bool,
@@ -81,23 +83,8 @@ impl WorkloadRule {
             || self.kinds.iter().any(|listed| listed.api_version == api_version && listed.kind == kind)
     }
 
-    /// A key of the rule that `interpreter` cannot serve, and the script that it would need.
-    fn lacks(&self, interpreter: &Interpreter<'_>, has_caps: bool) -> Option<(&'static str, &'static str)> {
-        let counts = super::size::is_measurable(interpreter);
-        let needs = [
-            ("maxReplicas", self.max_replicas.is_some() && !counts, Operation::InterpretReplica),
-            ("maxResources", has_caps && !counts, Operation::InterpretReplica),
-            ("requireDependencies", self.require_dependencies, Operation::InterpretDependency),
-            ("requireHealthyToGrow", self.require_healthy_to_grow, Operation::InterpretHealth),
-        ];
-        let lacking =
-            needs.into_iter().find(|(_, needed, operation)| *needed && !interpreter.supports(*operation));
-        lacking.map(|(key, _, operation)| (key, operation.field()))
-    }
-
-    /// `maxResources`. `source` is the rule's place in the settings.
-    pub(super) fn caps(&self, source: Node<'_>) -> Result<Resources, Error> {
-        let mut caps = BTreeMap::new();
+    /// Fills in `caps`. `source` is the rule's place in the settings.
+    pub(super) fn read_caps(&mut self, source: Node<'_>) -> Result<(), Error> {
         for (name, amount) in self.max_resources.node(source).sorted()? {
             let cap = Quantity::read(amount)?;
             if !names::is_qualified_name(&name) || cap.nanos() < 0 {
@@ -105,9 +92,9 @@ impl WorkloadRule {
                     "expected a resource name, such as cpu or example.com/gpu, with an amount of 0 or more",
                 ));
             }
-            caps.insert(name.into(), cap);
+            self.caps.insert(name.into(), cap);
         }
-        Ok(caps)
+        Ok(())
     }
 }
 
@@ -125,16 +112,15 @@ fn check_resource(name: &str, has_scripts: bool) -> Option<String> {
     (!possible).then(|| format!("no Pod can request {name}; {}", suggest::hint(name, &STANDARD)))
 }
 
-/// `interpreters` is that section of the settings, whose own faults are reported elsewhere.
-pub fn check_settings(section: Node<'_>, interpreters: Node<'_>, problems: &mut Vec<Error>) {
-    let rules = settings::decode_each::<WorkloadRule>(section, problems);
+pub fn check_settings(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>) {
+    let mut rules = settings::decode_each::<WorkloadRule>(section, problems);
     settings::check_rule_names(rules.iter().map(|(node, rule)| (*node, rule.name.as_str())), problems);
     let host = NoCluster::default();
-    let interpreters = Interpreters::new(interpreters, &host).ok().filter(|known| !known.from_cluster);
-    for (node, rule) in &rules {
-        let caps = rule.caps(*node).map_err(|error| problems.push(error)).unwrap_or_default();
+    let interpreters = Interpreters::new(all, &host).ok().filter(|known| !known.from_cluster);
+    for (node, rule) in &mut rules {
+        problems.extend(rule.read_caps(*node).err());
         let has_scripts = interpreters.as_ref().is_none_or(Interpreters::may_have_scripts);
-        for advice in caps.keys().filter_map(|name| check_resource(name, has_scripts)) {
+        for advice in rule.caps.keys().filter_map(|name| check_resource(name, has_scripts)) {
             problems.push(node.error_at("maxResources", advice));
         }
         if rule.over_max_replicas == Excess::Clamp && rule.max_replicas.is_none() {
@@ -156,7 +142,11 @@ pub fn check_settings(section: Node<'_>, interpreters: Node<'_>, problems: &mut 
                         "{api_version} {kind} has no interpreter (the nearest kind with one is {nearest}); \
                          add one to interpreters.customizations, or set interpreters.fromCluster"
                     )));
-                } else if let Some((key, field)) = rule.lacks(&interpreter, !caps.is_empty()) {
+                } else if let Some(key) =
+                    KEYS.iter().find(|key| (key.is_set)(rule) && !key.works_with(&interpreter))
+                {
+                    let (key, field) =
+                        (key.name, key.operations.first().map_or("", |operation| operation.field()));
                     problems.push(place.error(format_args!(
                         "{key} needs an operation that the interpreter of {kind} lacks; give it a {field} script, or use another rule"
                     )));

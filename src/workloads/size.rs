@@ -12,10 +12,6 @@ pub struct Size {
     parts: Vec<Replicas>,
 }
 
-pub fn is_measurable(interpreter: &Interpreter<'_>) -> bool {
-    interpreter.supports(Operation::InterpretReplica) || interpreter.supports(Operation::InterpretComponent)
-}
-
 impl Size {
     /// A count with no requests.
     pub fn bare(replicas: i64) -> Self {

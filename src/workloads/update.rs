@@ -4,12 +4,7 @@ use crate::json::{Kind, Node};
 
 /// Whether two objects differ in nothing but the members `keys`.
 fn same_except(old: Node<'_>, new: Node<'_>, keys: &[&str]) -> bool {
-    let (Ok(mut old), Ok(mut new)) = (old.sorted(), new.sorted()) else { return false };
-    for key in keys {
-        old.remove(*key);
-        new.remove(*key);
-    }
-    old.len() == new.len() && old.iter().zip(&new).all(|(a, b)| a.0 == b.0 && a.1.same_as(*b.1))
+    old.all_pairs(new, keys, &|old, new| old.same_as(new))
 }
 
 /// Whether an update touches only what garbage collection and the API server keep in `metadata`.
@@ -37,15 +32,7 @@ fn only_lowers(old: Node<'_>, new: Node<'_>) -> bool {
             old.same_as(new)
                 || matches!((old.int(), new.int()), (Ok(Some(old)), Ok(Some(new))) if (0..=old).contains(&new))
         }
-        (Kind::List, Kind::List) => {
-            let (Ok(old), Ok(new)) = (old.items(), new.items()) else { return false };
-            old.clone().count() == new.clone().count() && old.zip(new).all(|(old, new)| only_lowers(old, new))
-        }
-        (Kind::Object, Kind::Object) => {
-            let (old, new) = (old.sorted().unwrap_or_default(), new.sorted().unwrap_or_default());
-            old.len() == new.len()
-                && old.iter().zip(&new).all(|(old, new)| old.0 == new.0 && only_lowers(*old.1, *new.1))
-        }
+        (Kind::List, Kind::List) | (Kind::Object, Kind::Object) => old.all_pairs(new, &[], &only_lowers),
         _ => old.same_as(new),
     }
 }

@@ -31,27 +31,6 @@ fn rbac(objects: &[Value]) -> BTreeSet<String> {
         .collect()
 }
 
-#[test]
-fn the_schema_of_the_values_holds_that_of_the_settings() {
-    fn drop_descriptions(schema: &mut Value) {
-        match schema {
-            Value::Array(items) => items.iter_mut().for_each(drop_descriptions),
-            Value::Object(members) => {
-                members.retain(|key, value| key != "description" || !value.is_string());
-                members.values_mut().for_each(drop_descriptions);
-            }
-            _ => {}
-        }
-    }
-    let (mut own, chart) =
-        (tidewaiter::settings_schema(), document(&read("deploy/tidewaiter/values.schema.json")));
-    drop_descriptions(&mut own);
-    assert!(
-        chart["$defs"] == own["$defs"] && chart["properties"]["settings"]["properties"] == own["properties"],
-        "the settings have changed; run `make chart-schema`"
-    );
-}
-
 #[rstest]
 #[case("", "")]
 #[case("deviceAliases: [{name: a.io/a, resource: b.io/b}]", "devices-mutate devices")]

@@ -49,14 +49,6 @@ fn the_host_capabilities_are_the_calls_that_the_policy_makes() {
     let calls: BTreeSet<_> = all_reads().reads.take().into_iter().map(|(call, _)| call).collect();
     let made: Vec<_> = calls.iter().map(|call| format!("kubernetes/{call}")).collect();
     assert_eq!(metadata()["hostCapabilities"], Value::from(made));
-    let guest = read("src/guest.rs");
-    assert!(calls.iter().all(|call| guest.contains(&format!("\"{call}\""))));
-}
-
-#[test]
-fn the_minimum_version_has_what_the_guest_uses() {
-    let needed = if read("src/guest.rs").contains("field_masks") { "1.33.0" } else { "1.9.0" };
-    assert_eq!(metadata()["minimumKubewardenVersion"], needed);
 }
 
 #[test]
@@ -83,13 +75,7 @@ fn the_artifact_hub_package_is_current() {
     let image = format!("{}:v{}", annotation("ociUrl"), annotation("version"));
     assert_eq!(package["containersImages"][0]["image"], image);
     assert_eq!(package["links"].as_array().unwrap().last().unwrap()["url"], annotation("source"));
-
-    let embedded = |key: &str| text(&package["annotations"][format!("kubewarden/{key}")]);
-    assert_eq!(embedded("questions-ui"), read("questions-ui.yml"), "run `make metadata`");
-    assert_eq!(document(embedded("mutation")), metadata["mutating"]);
-    assert_eq!(document(embedded("rules")), metadata["rules"], "run `make metadata`");
-    let grants = serde_json::json!({"contextAwareResources": document(embedded("contextAwareResources"))});
-    assert_eq!(granted_kinds(&grants), granted_kinds(&metadata), "run `make metadata`");
+    assert_eq!(document(text(&package["annotations"]["kubewarden/mutation"])), metadata["mutating"]);
 }
 
 #[test]

@@ -5,18 +5,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use tidewaiter::host::{Host, Place, ReadError};
+use tidewaiter::k8s::ApiResource;
 
-use crate::{document, items, read, text};
-
-/// The sources that name the kinds which the policy knows.
-const ROUTING: [&str; 6] = [
-    "src/admission/routing.rs",
-    "src/k8s/template.rs",
-    "src/hooks/mod.rs",
-    "src/hooks/legacy.rs",
-    "src/interpreter/builtin/mod.rs",
-    "src/crd_approval/mod.rs",
-];
+use crate::{document, items, text};
 
 /// Settings under which every part has work, and makes every read that it can.
 pub fn busiest_settings() -> Value {
@@ -44,12 +35,12 @@ pub struct Route {
 }
 
 impl Route {
-    fn new(group: &str, kind: &str, operation: &'static str) -> Self {
-        let resource = kind.to_lowercase() + "s";
-        Self { group: group.into(), resource, operation, kind: kind.into(), kind_group: group.into() }
+    fn new(group: &str, resource: &ApiResource<'_>, operation: &'static str) -> Self {
+        let (kind, resource) = (resource.kind.into(), resource.plural.into());
+        Self { group: group.into(), resource, operation, kind, kind_group: group.into() }
     }
 
-    fn under(self, subresource: &str, kind_group: &str, kind: &str) -> Self {
+    fn subresource(self, subresource: &str, kind_group: &str, kind: &str) -> Self {
         let resource = format!("{}/{subresource}", self.resource);
         Self { resource, kind: kind.into(), kind_group: kind_group.into(), ..self }
     }
@@ -101,25 +92,29 @@ fn needy_object() -> Value {
     json!({"metadata": {"name": "x", "namespace": "demo"}, "spec": spec})
 }
 
-/// Every group and kind that the sources name, in every pairing, and the subresources that Kubernetes has for them.
+/// Every pairing of the groups and kinds that the parts declare, and the subresources that Kubernetes has for them.
+/// Most are requests that no part declares, so a check that went beyond its declaration would show.
 pub fn candidates() -> BTreeSet<Route> {
-    let sources = ROUTING.map(read);
-    let words: BTreeSet<_> = sources.iter().flat_map(|source| source.split('"')).collect();
-    let groups =
-        words.iter().filter(|word| word.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '.' | '-')));
-    let is_kind =
-        |word: &&&str| word.starts_with(char::is_uppercase) && word.chars().all(char::is_alphabetic);
-
+    let facts = tidewaiter::facts();
+    let groups: BTreeSet<_> = facts.resources.iter().map(ApiResource::group).collect();
     let mut routes = BTreeSet::new();
     for group in groups {
-        for kind in words.iter().filter(is_kind) {
-            routes.extend(["CREATE", "UPDATE", "DELETE"].map(|operation| Route::new(group, kind, operation)));
-            routes.insert(Route::new(group, kind, "UPDATE").under("status", group, kind));
+        for resource in &facts.resources {
+            routes.extend(
+                ["CREATE", "UPDATE", "DELETE"].map(|operation| Route::new(group, resource, operation)),
+            );
+            routes.insert(Route::new(group, resource, "UPDATE").subresource("status", group, resource.kind));
         }
     }
-    for kind in ["Deployment", "ReplicaSet", "StatefulSet"] {
-        routes.insert(Route::new("apps", kind, "UPDATE").under("scale", "autoscaling", "Scale"));
+    for kind in facts.kinds.iter().filter(|kind| kind.scale) {
+        let resource = ApiResource::new(kind.api_version, kind.kind, kind.resource);
+        routes.insert(Route::new(resource.group(), &resource, "UPDATE").subresource(
+            "scale",
+            "autoscaling",
+            "Scale",
+        ));
     }
+    let pods = ApiResource::new("v1", "Pod", "pods");
     let of_pods = [
         ("CONNECT", "attach", "", "PodAttachOptions"),
         ("CONNECT", "exec", "", "PodExecOptions"),
@@ -130,10 +125,9 @@ pub fn candidates() -> BTreeSet<Route> {
         ("UPDATE", "ephemeralcontainers", "", "Pod"),
         ("UPDATE", "resize", "", "Pod"),
     ];
-    routes.extend(
-        of_pods
-            .map(|(operation, name, group, kind)| Route::new("", "Pod", operation).under(name, group, kind)),
-    );
+    routes.extend(of_pods.map(|(operation, name, group, kind)| {
+        Route::new("", &pods, operation).subresource(name, group, kind)
+    }));
     routes
 }
 

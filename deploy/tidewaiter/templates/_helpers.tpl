@@ -1,5 +1,6 @@
 {{/*
-Every policy to deploy, as a JSON list. Each file under parts/ describes its own with these keys:
+Every policy to deploy, as a JSON list. Each file under parts/ is given its part's entry in facts.yaml as `.part`,
+and describes its policies with these keys:
 
   name, part         the end of the policy's name, and its key under `parts` in the values
   mutating, audit    false if left out
@@ -9,12 +10,16 @@ Every policy to deploy, as a JSON list. Each file under parts/ describes its own
 */}}
 {{- define "tidewaiter.policies" -}}
 {{- $settings := .Values.settings | default dict }}
-{{- $context := dict "Values" .Values "settings" $settings "mutate" (ne (toJson $settings.mutate) "false") }}
+{{- $facts := .Files.Get "facts.yaml" | fromYaml }}
+{{- $parts := dict }}
+{{- range $facts.parts }}{{ $_ := set $parts .name . }}{{ end }}
+{{- $shared := dict "Values" .Values "Capabilities" .Capabilities "settings" $settings "kinds" $facts.kinds "parts" $parts }}
+{{- $_ := set $shared "mutate" (ne (toJson $settings.mutate) "false") }}
 {{- $policies := list }}
-{{- range $part := list "devices" "crdApproval" "podRules" "interpreters" "workloadRules" "hooks" "queries" }}
-  {{- range include (print "tidewaiter." $part) $context | fromYamlArray }}
-    {{- if kindIs "string" . }}{{ fail (printf "cannot render the policy for %s: %s" $part .) }}{{ end }}
-    {{- $policies = append $policies (set . "part" $part) }}
+{{- range $part := append $facts.parts (dict "name" "queries") }}
+  {{- range include (print "tidewaiter." $part.name) (set $shared "part" $part) | fromYamlArray }}
+    {{- if kindIs "string" . }}{{ fail (printf "cannot render the policy for %s: %s" $part.name .) }}{{ end }}
+    {{- $policies = append $policies (set . "part" $part.name) }}
   {{- end }}
 {{- end }}
 {{- toJson $policies }}
@@ -37,6 +42,22 @@ registry://{{ .Values.module.repository }}
 {{/* "true" unless a section or a rule has the mode `ignore`. */}}
 {{- define "tidewaiter.isOn" -}}
 {{- if ne (get (. | default dict) "mode" | toString) "ignore" }}true{{ end }}
+{{- end }}
+
+{{/* The sections of the settings that belong to `.part`, as JSON. */}}
+{{- define "tidewaiter.ownSettings" -}}
+{{- $own := dict }}
+{{- range .part.sections }}{{ $own = merge $own (pick $.settings .) }}{{ end }}
+{{- toJson $own }}
+{{- end }}
+
+{{/* The grants, as a JSON list, that `.part` needs when the settings keys in `.keys` are in use. */}}
+{{- define "tidewaiter.reads" -}}
+{{- $grants := list }}
+{{- range .keys }}
+  {{- range get $.part.keys . | default list }}{{ $grants = concat $grants (get $.part.reads .) }}{{ end }}
+{{- end }}
+{{- toJson (uniq $grants) }}
 {{- end }}
 
 {{/* The API group of an apiVersion. */}}

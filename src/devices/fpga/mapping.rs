@@ -7,11 +7,15 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
 use crate::json::{Error, Node};
-use crate::k8s::names;
+use crate::k8s::{ApiResource, names};
 
 pub const API_VERSION: &str = "fpga.intel.com/v2";
 pub const FUNCTION: &str = "AcceleratorFunction";
 pub const REGION: &str = "FpgaRegion";
+pub const RESOURCES: &[ApiResource<'_>] = &[
+    ApiResource::new(API_VERSION, FUNCTION, "acceleratorfunctions"),
+    ApiResource::new(API_VERSION, REGION, "fpgaregions"),
+];
 
 /// Who programs the card.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -12,23 +12,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use catalog::Catalog;
 pub use catalog::Lists;
 pub use env::{is_reserved, variables};
+pub use mapping::RESOURCES;
 use mapping::{Mode, is_real_name};
 pub use objects::{admit_mapping, check_settings};
 use serde::Deserialize;
 
 use super::Translator;
-use super::container::{Ask, Container};
+use super::container::{Container, DeviceRequest};
 use super::problem::{Problem, Suggestions};
 use super::translation::Translation;
-use crate::admission::{Context, Failure};
+use crate::admission::{self, Context, Failure};
 use crate::json::{Embedded, Error};
-use crate::settings;
 
 pub const RULE: &str = "fpga";
 pub const PREFIX: &str = "fpga.intel.com/";
 
 /// Above this, the env of one container alone would pass the limit of a request.
-const MOST_REGIONS: u32 = 50_000;
+const MAX_REGIONS: u32 = 50_000;
 
 /// Aliases under `fpga.intel.com/`.
 #[derive(Debug, Deserialize)]
@@ -36,7 +36,7 @@ const MOST_REGIONS: u32 = 50_000;
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Settings {
     /// With `warn`, a container that would be denied is left as it is.
-    pub mode: settings::Mode,
+    pub mode: admission::Mode,
     /// AcceleratorFunction and FpgaRegion objects. One without a namespace serves every namespace.
     mappings: Vec<Embedded>,
     /// Also look for mappings in the Pod's namespace.
@@ -48,7 +48,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            mode: settings::Mode::Enforce,
+            mode: admission::Mode::Enforce,
             mappings: Vec::new(),
             from_cluster: false,
             max_regions_per_container: 64,
@@ -66,7 +66,7 @@ pub struct Fpga<'c> {
 
 /// What the FPGA resources of one container add up to.
 #[derive(Default)]
-struct Tally<'a> {
+struct Usage<'a> {
     modes: BTreeSet<Mode>,
     /// The count for each region that is asked for by its real name.
     real_regions: BTreeMap<&'a str, i64>,
@@ -85,12 +85,12 @@ impl<'c> Fpga<'c> {
             catalog: Catalog::new(cx, settings, namespace, lists)?,
             namespace,
             from_cluster: settings.from_cluster,
-            max_regions: settings.max_regions_per_container.min(MOST_REGIONS).into(),
+            max_regions: settings.max_regions_per_container.min(MAX_REGIONS).into(),
             suggestions: Suggestions::default(),
         })
     }
 
-    fn unknown(&mut self, ask: &Ask<'_>, name: &str) -> Problem {
+    fn unknown(&mut self, device: &DeviceRequest<'_>, name: &str) -> Problem {
         let advice = self.suggestions.advice(PREFIX, name, || self.catalog.names());
         let advice = advice.as_deref().unwrap_or(if self.from_cluster {
             "it has no mappings, so create an AcceleratorFunction or FpgaRegion there, or add one to fpga.mappings in the policy's settings"
@@ -98,20 +98,20 @@ impl<'c> Fpga<'c> {
             "it has no mappings, so add an AcceleratorFunction or FpgaRegion to fpga.mappings in the policy's settings, or set fpga.fromCluster to read them from the namespace"
         });
         Problem::new(
-            ask.field(),
+            device.field(),
             format!("no mapping in namespace {} gives this FPGA resource; {advice}", self.namespace),
         )
     }
 
     /// Judges the container as a whole, once each of its names is known.
-    fn check_tally(
+    fn check_usage(
         &mut self,
         container: &Container<'_>,
-        tally: Tally<'_>,
+        usage: Usage<'_>,
         translation: &mut Translation<'_>,
         problems: &mut Vec<Problem>,
     ) -> Result<(), Failure> {
-        let Tally { mut modes, real_regions, regions, has_region_alias } = tally;
+        let Usage { mut modes, real_regions, regions, has_region_alias } = usage;
         if regions > self.max_regions {
             let message = format!(
                 "the container asks for more than {} FPGA regions; ask for fewer, or raise fpga.maxRegionsPerContainer",
@@ -165,21 +165,21 @@ impl<'a> Translator<'a> for Fpga<'_> {
         container: &Container<'a>,
         problems: &mut Vec<Problem>,
     ) -> Result<Translation<'a>, Failure> {
-        let (mut translation, mut tally) = (Translation::default(), Tally::default());
-        for ask in &container.asks {
-            let Some(name) = ask.name.strip_prefix(PREFIX) else { continue };
-            let count = ask.count().map_err(|problem| problems.push(problem)).unwrap_or_default();
+        let (mut translation, mut usage) = (Translation::default(), Usage::default());
+        for device in &container.devices {
+            let Some(name) = device.name.strip_prefix(PREFIX) else { continue };
+            let count = device.count().map_err(|problem| problems.push(problem)).unwrap_or_default();
             if !is_real_name(name) {
                 match self.catalog.alias(name)? {
-                    None => problems.push(self.unknown(ask, name).sized(count)),
-                    Some(Err(why)) => problems.push(Problem::new(ask.field(), why).sized(count)),
+                    None => problems.push(self.unknown(device, name).sized(count)),
+                    Some(Err(why)) => problems.push(Problem::new(device.field(), why).sized(count)),
                     Some(Ok(mapping)) => {
                         let real_name = [PREFIX, &mapping.real_name].concat();
-                        problems.extend(translation.rename(container, &ask.name, real_name, count).err());
-                        tally.modes.insert(mapping.mode);
+                        problems.extend(translation.rename(container, &device.name, real_name, count).err());
+                        usage.modes.insert(mapping.mode);
                         if mapping.mode != Mode::Af {
-                            tally.has_region_alias = true;
-                            tally.regions = tally.regions.saturating_add(count);
+                            usage.has_region_alias = true;
+                            usage.regions = usage.regions.saturating_add(count);
                         }
                         if mapping.mode == Mode::Region {
                             translation.functions.push((
@@ -191,17 +191,17 @@ impl<'a> Translator<'a> for Fpga<'_> {
                     }
                 }
             } else if self.catalog.grants(name, Mode::Af, None)? {
-                tally.modes.insert(Mode::Af);
+                usage.modes.insert(Mode::Af);
             } else if self.catalog.grants(name, Mode::Region, None)?
                 || self.catalog.grants(name, Mode::RegionDevel, None)?
             {
-                tally.real_regions.insert(name, count);
-                tally.regions = tally.regions.saturating_add(count);
+                usage.real_regions.insert(name, count);
+                usage.regions = usage.regions.saturating_add(count);
             } else {
-                problems.push(self.unknown(ask, name).sized(count));
+                problems.push(self.unknown(device, name).sized(count));
             }
         }
-        self.check_tally(container, tally, &mut translation, problems)?;
+        self.check_usage(container, usage, &mut translation, problems)?;
         Ok(translation)
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::mapping::{API_VERSION, FUNCTION, Mapping, REGION};
-use super::{MOST_REGIONS, PREFIX, RULE, Settings};
-use crate::admission::{Context, Failure, Findings};
+use super::{MAX_REGIONS, PREFIX, RULE, Settings};
+use crate::admission::{self, Context, Failure, Findings};
 use crate::host::Place;
 use crate::json::{Error, Node};
 use crate::k8s::names;
@@ -12,8 +12,8 @@ use crate::suggest;
 
 /// Judges an AcceleratorFunction or FpgaRegion that is created or updated.
 pub fn admit_mapping(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
-    let settings: Settings = cx.settings.fpga.decode()?;
-    out.under(RULE, settings.mode, |out| {
+    let settings: Settings = cx.settings.section(RULE).decode()?;
+    out.run_rule(RULE, settings.mode, |out| {
         let (kind, object) = (&*cx.request.kind, cx.request.object()?);
         let Some(old) = cx.request.previous()? else {
             for (field, what) in Mapping::read(kind, object)?.err().unwrap_or_default() {
@@ -46,11 +46,11 @@ fn deny_clash(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn check_settings(section: Node<'_>, problems: &mut Vec<Error>) {
+pub fn check_settings(section: Node<'_>, _: admission::Settings<'_>, problems: &mut Vec<Error>) {
     let Some(settings) = section.decode_strictly::<Settings>(problems) else { return };
-    if !(1..=MOST_REGIONS).contains(&settings.max_regions_per_container) {
+    if !(1..=MAX_REGIONS).contains(&settings.max_regions_per_container) {
         problems
-            .push(section.error_at("maxRegionsPerContainer", format_args!("expected 1 to {MOST_REGIONS}")));
+            .push(section.error_at("maxRegionsPerContainer", format_args!("expected 1 to {MAX_REGIONS}")));
     }
     let mut defined = BTreeSet::new();
     for object in settings.mappings.iter().map(|mapping| mapping.node(section)) {

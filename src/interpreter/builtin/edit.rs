@@ -9,7 +9,12 @@ const RETAIN_REPLICAS: &str = "resourcetemplate.karmada.io/retain-replicas";
 impl Builtin {
     pub fn revise_replica(self, object: Node<'_>, replicas: i64) -> Result<String, Error> {
         let mut edits = Edits::default();
-        set(&mut edits, object, self.count_path(), &replicas.to_string())?;
+        set(
+            &mut edits,
+            object,
+            &Vec::from_iter(self.row().pod_sets[0].count.split('.')),
+            &replicas.to_string(),
+        )?;
         Ok(edits.apply(object))
     }
 

@@ -9,6 +9,7 @@ use std::collections::BTreeSet;
 use super::pod::{self, Counting};
 use super::{Dependency, Operation, Replicas, Target};
 use crate::json::{Error, Node};
+use crate::k8s::kinds::{self, KINDS, WorkloadKind};
 
 /// A kind with a built-in interpreter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,25 +25,24 @@ pub enum Builtin {
 
 use Builtin::{CronJob, DaemonSet, Deployment, Job, Pod, ReplicaSet, StatefulSet};
 
-const KINDS: [(&str, &str, Builtin); 7] = [
-    ("v1", "Pod", Pod),
-    ("apps/v1", "Deployment", Deployment),
-    ("apps/v1", "ReplicaSet", ReplicaSet),
-    ("apps/v1", "StatefulSet", StatefulSet),
-    ("apps/v1", "DaemonSet", DaemonSet),
-    ("batch/v1", "Job", Job),
-    ("batch/v1", "CronJob", CronJob),
-];
-
 impl Builtin {
     pub fn of(api_version: &str, kind: &str) -> Option<Self> {
-        KINDS.iter().find(|known| known.0 == api_version && known.1 == kind).map(|known| known.2)
+        let row = kinds::workload(api_version, kind)?;
+        [Pod, Deployment, ReplicaSet, StatefulSet, DaemonSet, Job, CronJob]
+            .into_iter()
+            .find(|builtin| builtin.row().resource == row.resource)
     }
 
     pub fn targets<'a>() -> impl Iterator<Item = Target<'a>> {
-        KINDS
-            .iter()
-            .map(|&(api_version, kind, _)| Target { api_version: api_version.into(), kind: kind.into() })
+        kinds::workloads().map(|row| Target {
+            api_version: row.resource.api_version.into(),
+            kind: row.resource.kind.into(),
+        })
+    }
+
+    /// The first rows of the table are these kinds, in this order.
+    fn row(self) -> &'static WorkloadKind<'static> {
+        &KINDS[self as usize]
     }
 
     pub fn supports(self, operation: Operation) -> bool {
@@ -57,16 +57,11 @@ impl Builtin {
 
     /// The most Pods that run at once: for a DaemonSet on each node, for a CronJob in each Job.
     pub fn replicas(self, object: Node<'_>) -> Result<Replicas, Error> {
-        let count = match self {
-            Pod | DaemonSet => 1,
-            _ => object.at(self.count_path())?.int()?.unwrap_or(1),
-        };
-        let completions = match self {
-            Job => object.at(&["spec", "completions"])?.int()?,
-            CronJob => object.at(&["spec", "jobTemplate", "spec", "completions"])?.int()?,
-            _ => None,
-        };
-        pod::replicas(count.min(completions.unwrap_or(count)), self.pod_spec(object)?, Counting::Kubernetes)
+        let paths = self.row().pod_sets[0];
+        let read = |path: &str| if path.is_empty() { Ok(None) } else { object.at_path(path)?.int() };
+        let count = read(paths.count)?.unwrap_or(1);
+        let count = count.min(read(paths.completions)?.unwrap_or(count));
+        pod::replicas(count, self.pod_spec(object)?, Counting::Kubernetes)
     }
 
     pub fn dependencies(self, object: Node<'_>) -> Result<Vec<Dependency>, Error> {
@@ -84,19 +79,7 @@ impl Builtin {
     }
 
     fn pod_spec(self, object: Node<'_>) -> Result<Node<'_>, Error> {
-        object.at(match self {
-            Pod => &["spec"],
-            CronJob => &["spec", "jobTemplate", "spec", "template", "spec"],
-            _ => &["spec", "template", "spec"],
-        })
-    }
-
-    fn count_path(self) -> &'static [&'static str] {
-        match self {
-            Job => &["spec", "parallelism"],
-            CronJob => &["spec", "jobTemplate", "spec", "parallelism"],
-            _ => &["spec", "replicas"],
-        }
+        object.at_path(self.row().pod_sets[0].template)?.field("spec")
     }
 }
 

@@ -1,16 +1,21 @@
 //! Guarding Pods: delete, evict, exec and the like depend on the Pod's status.
 
+mod routes;
 mod settings;
 
-pub use settings::{Operation, PodRule, check_settings};
+pub use routes::{ROUTES, reads};
+use settings::Operation;
+pub use settings::{PodRule, check_settings};
 
 use super::filter::Filter;
 use super::{Pod, Status};
-use crate::admission::{Code, Context, Failure, Findings};
+use crate::admission::{Code, Context, Failure, Findings, Mode};
 use crate::host::Place;
 use crate::json::{Document, Error, Node};
+use crate::k8s::core;
 use crate::k8s::time::format_duration;
-use crate::settings::Mode;
+
+pub const SECTION: &str = "podRules";
 
 /// The controllers that clean up after others. Stopping them would leave a cluster stuck.
 const CLEANERS: [&str; 5] = [
@@ -22,14 +27,19 @@ const CLEANERS: [&str; 5] = [
     "system:kube-controller-manager",
 ];
 
+pub fn accounts() -> Vec<(&'static str, Vec<String>)> {
+    vec![("neverStopped", CLEANERS.map(String::from).into())]
+}
+
 /// Judges `operation` on the request's Pod.
-pub fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<(), Failure> {
-    if cx.settings.pod_rules.is_empty() || is_cluster_itself(cx.request.user_info)? {
+fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<(), Failure> {
+    let section = cx.settings.section(SECTION);
+    if section.is_empty() || is_cluster_itself(cx.request.user_info)? {
         return Ok(());
     }
     let namespace = cx.request.namespace()?;
     let mut rules = Vec::new();
-    for source in cx.settings.pod_rules.items()? {
+    for source in section.items()? {
         let rule: PodRule = source.decode()?;
         let namespaces = &rule.matcher.namespace;
         if rule.mode != Mode::Ignore
@@ -42,8 +52,8 @@ pub fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Resul
     }
     let Some(strictest) = rules.iter().map(|(_, rule)| rule.mode).min() else { return Ok(()) };
 
-    out.under("podRules", strictest, |out| {
-        let place = Place { api_version: "v1", kind: "Pod", namespace: Some(&namespace) };
+    out.run_rule(SECTION, strictest, |out| {
+        let place = Place::of(core::POD, Some(&namespace));
         let stored: Document<'_>;
         let pod = match operation {
             Operation::Debug if !adds_ephemeral_container(cx)? => return Ok(()),
@@ -62,7 +72,9 @@ pub fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Resul
         }
         let guard = Guard { cx, operation, namespace: &namespace, status: pod.status(), pod };
         for (source, rule) in &rules {
-            out.under(&["podRules/", &rule.name].concat(), rule.mode, |out| guard.apply(rule, *source, out));
+            out.run_rule(&["podRules/", &rule.name].concat(), rule.mode, |out| {
+                guard.apply(rule, *source, out)
+            });
         }
         Ok(())
     });
@@ -126,7 +138,7 @@ impl Guard<'_> {
     }
 
     fn is_behind_any(&self, services: &[String]) -> Result<bool, Failure> {
-        let place = Place { api_version: "v1", kind: "Service", namespace: Some(self.namespace) };
+        let place = Place::of(core::SERVICE, Some(self.namespace));
         for name in services {
             if let Some(service) = place.get(self.cx.host, name, false)?
                 && let Some(filter) = Filter::behind(service.root()).map_err(|error| place.error(error))?

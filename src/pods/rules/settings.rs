@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
+use crate::admission::{Mode, Settings, Subjects, settings};
 use crate::json::{Error, Node};
 use crate::k8s::{Selector, names, time};
 use crate::pods::filter::Filter;
-use crate::settings::{self, Mode, Subjects};
 use crate::suggest;
 
 /// Denies some operations on the Pods that it matches.
@@ -113,7 +113,7 @@ impl PodRule {
     }
 }
 
-pub fn check_settings(section: Node<'_>, problems: &mut Vec<Error>) {
+pub fn check_settings(section: Node<'_>, _: Settings<'_>, problems: &mut Vec<Error>) {
     const PHASES: [&str; 5] = ["Pending", "Running", "Succeeded", "Failed", "Unknown"];
     let rules = settings::decode_each::<PodRule>(section, problems);
     settings::check_rule_names(rules.iter().map(|(node, rule)| (*node, rule.name.as_str())), problems);

@@ -4,11 +4,8 @@
 {{- if include "tidewaiter.isOn" $section }}
 - name: crd-approval
   audit: true
-  settings: {{ pick .settings "crdApproval" | toJson }}
-  rules:
-    - {apiGroups: [apiextensions.k8s.io], apiVersions: [v1], resources: [customresourcedefinitions], operations: [CREATE, UPDATE]}
-    {{- /* Apart, since the audit scanner cannot resolve a subresource in a rule with CREATE. */}}
-    - {apiGroups: [apiextensions.k8s.io], apiVersions: [v1], resources: [customresourcedefinitions/status], operations: [UPDATE]}
+  settings: {{ include "tidewaiter.ownSettings" . }}
+  rules: {{ concat .part.routes.definitions .part.routes.status | toJson }}
   conditions:
     - name: protected-group
       expression: |-

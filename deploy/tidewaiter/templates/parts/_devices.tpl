@@ -6,6 +6,12 @@
 {{- $aliases := list }}
 {{- range .settings.deviceAliases }}{{ $aliases = append $aliases .name }}{{ end }}
 
+{{- /* The kinds whose Pod template is not at spec.template. */}}
+{{- $unusual := list }}
+{{- range .kinds }}
+  {{- if and .template (ne (toString .template) "spec.template") }}{{ $unusual = append $unusual . }}{{ end }}
+{{- end }}
+
 {{- $tests := list }}
 {{- if $fpgaOn }}{{ $tests = append $tests "name.startsWith('fpga.intel.com/')" }}{{ end }}
 {{- if $aliases }}{{ $tests = append $tests (print "name in " (uniq $aliases | toJson)) }}{{ end }}
@@ -15,24 +21,20 @@
 - name: {{ $mutating | ternary "devices-mutate" "devices" }}
   mutating: {{ $mutating }}
   audit: {{ not $mutating }}
-  settings: {{ pick $.settings "fpga" "deviceAliases" | toJson }}
-  rules:
-    - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}
-    {{- if not $mutating }}
-    - {apiGroups: [""], apiVersions: [v1], resources: [podtemplates, replicationcontrollers], operations: [CREATE, UPDATE]}
-    - {apiGroups: [apps], apiVersions: [v1], resources: [daemonsets, deployments, replicasets, statefulsets], operations: [CREATE, UPDATE]}
-    - {apiGroups: [batch], apiVersions: [v1], resources: [cronjobs, jobs], operations: [CREATE, UPDATE]}
-    {{- if $fromCluster }}
-    - {apiGroups: [fpga.intel.com], apiVersions: [v2], resources: [acceleratorfunctions, fpgaregions], operations: [CREATE, UPDATE]}
-    {{- end }}
-    {{- end }}
+  settings: {{ include "tidewaiter.ownSettings" $ }}
+  {{- $rules := $.part.routes.pods }}
+  {{- if not $mutating }}
+    {{- $rules = concat $rules $.part.routes.templates (empty $fromCluster | ternary list $.part.routes.mappings) }}
+  {{- end }}
+  rules: {{ toJson $rules }}
   conditions:
     - name: asks-for-a-device
       expression: |-
         request.kind.group == 'fpga.intel.com' || [
           request.kind.kind == 'Pod' ? object.?spec :
-          request.kind.kind == 'PodTemplate' ? object.?template.?spec :
-          request.kind.kind == 'CronJob' ? object.?spec.?jobTemplate.?spec.?template.?spec :
+          {{- range $unusual }}
+          request.kind.kind == '{{ .kind }}' ? object.?{{ replace "." ".?" .template }}.?spec :
+          {{- end }}
           object.?spec.?template.?spec
         ].exists(pod, [pod.?containers.orValue([]), pod.?initContainers.orValue([])].exists(containers,
           containers != null && containers.exists(container,
@@ -41,14 +43,15 @@
     {{- if not $mutating }}
     - name: new-or-changed
       expression: |-
-        request.operation == 'CREATE' || request.kind.kind == 'PodTemplate' ||
-        (request.kind.group == 'fpga.intel.com' || request.kind.kind == 'CronJob' ? object.?spec != oldObject.?spec :
+        request.operation == 'CREATE' || (
+          request.kind.group == 'fpga.intel.com' ? object.?spec != oldObject.?spec :
+          {{- range $unusual }}
+          request.kind.kind == '{{ .kind }}' ? object.?{{ replace "." ".?" .template }} != oldObject.?{{ replace "." ".?" .template }} :
+          {{- end }}
           object.?spec.?template != oldObject.?spec.?template)
     {{- end }}
   {{- if $fromCluster }}
-  reads:
-    - {apiVersion: fpga.intel.com/v2, kind: AcceleratorFunction, resource: acceleratorfunctions, verbs: [get, list, watch]}
-    - {apiVersion: fpga.intel.com/v2, kind: FpgaRegion, resource: fpgaregions, verbs: [get, list, watch]}
+  reads: {{ toJson $.part.reads.mappings }}
   {{- end }}
 {{- end }}
 {{- end }}

@@ -2,9 +2,8 @@
 {{- define "tidewaiter.hooks" }}
 {{- if include "tidewaiter.isOn" .settings.hooks }}
 - name: hooks
-  settings: {{ pick .settings "hooks" | toJson }}
-  rules:
-    - {apiGroups: [sealer.io, sealer.aliyun.com, sealer.cloud], apiVersions: ["*"], resources: [plugins], operations: [CREATE, UPDATE]}
+  settings: {{ include "tidewaiter.ownSettings" . }}
+  rules: {{ toJson .part.routes.plugins }}
   conditions:
     - name: new-or-changed
       expression: request.operation == 'CREATE' || object.?spec != oldObject.?spec

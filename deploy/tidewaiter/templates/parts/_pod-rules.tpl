@@ -1,61 +1,48 @@
 {{/* The conditions repeat the module's own exemptions, so that these hold while the policy server is down. */}}
 {{- define "tidewaiter.podRules" }}
-{{- $subresources := dict "delete" "" "evict" "eviction" "exec" "exec" "attach" "attach" "portforward" "portforward" "debug" "ephemeralcontainers" }}
+{{- $routes := .part.routes }}
 {{- $operations := list }}
 {{- $clauses := list }}
-{{- $readsServices := false }}
+{{- $keys := list }}
 {{- range $rule := .settings.podRules }}
   {{- if include "tidewaiter.isOn" $rule }}
     {{- $guarded := list }}
     {{- range $rule.operations | default (list nil) }}
-      {{- if not (hasKey $subresources (toString .)) }}
-        {{- fail (printf "settings.podRules: the operations of %q must be some of %s" $rule.name (keys $subresources | sortAlpha | join ", ")) }}
+      {{- if not (hasKey $routes (toString .)) }}
+        {{- fail (printf "settings.podRules: the operations of %q must be some of %s" $rule.name (keys $routes | sortAlpha | join ", ")) }}
       {{- end }}
       {{- $operations = append $operations . }}
-      {{- $guarded = append $guarded (get $subresources .) }}
+      {{- $guarded = append $guarded (index $routes . 0 "resources" 0 | trimPrefix "pods" | trimPrefix "/") }}
     {{- end }}
     {{- $match := $rule.match | default dict }}
     {{- $tests := list (print "request.?subResource.orValue('') in " (toJson $guarded)) }}
     {{- with $match.namespace }}{{ $tests = append $tests (print "request.namespace in " (toJson .)) }}{{ end }}
     {{- $tests = concat $tests (include "tidewaiter.notExempt" $rule | fromJsonArray) }}
     {{- $clauses = append $clauses (join " && " $tests) }}
-    {{- if $match.serviceName }}{{ $readsServices = true }}{{ end }}
+    {{- if $match.serviceName }}{{ $keys = append $keys "match.serviceName" }}{{ end }}
   {{- end }}
 {{- end }}
 
 {{- if $operations }}
 - name: pod-rules
-  settings: {{ pick .settings "podRules" | toJson }}
+  settings: {{ include "tidewaiter.ownSettings" . }}
   rules:
     {{- /* An eviction is a CREATE, but the audit scanner reports an error for a subresource unless the rule says "*". */}}
-    {{- $verbs := dict "delete" "DELETE" "evict" "*" "debug" "UPDATE" }}
     {{- range uniq $operations }}
-    - apiGroups: [""]
-      apiVersions: [v1]
-      resources: [{{ list "pods" (get $subresources .) | compact | join "/" }}]
-      operations: [{{ get $verbs . | default "CONNECT" | quote }}]
+    {{- range get $routes . }}
+    - {{ has "CREATE" .operations | ternary (merge (dict "operations" (list "*")) .) . | toJson }}
+    {{- end }}
     {{- end }}
   conditions:
     - name: not-the-cluster-itself
       expression: |-
         !request.userInfo.username.startsWith('system:node:') &&
         !('system:nodes' in request.userInfo.?groups.orValue([])) &&
-        !(request.userInfo.username in [
-          'system:kube-controller-manager',
-          'system:serviceaccount:kube-system:generic-garbage-collector',
-          'system:serviceaccount:kube-system:namespace-controller',
-          'system:serviceaccount:kube-system:node-controller',
-          'system:serviceaccount:kube-system:pod-garbage-collector'])
+        !(request.userInfo.username in {{ toJson .part.accounts.neverStopped }})
     - name: not-terminating
       expression: request.operation != 'DELETE' || !has(oldObject.metadata.deletionTimestamp)
     - name: a-rule-applies
       expression: {{ uniq $clauses | join " ||\n" | toJson }}
-  reads:
-    {{- if without $operations "delete" "debug" }}
-    - {apiVersion: v1, kind: Pod, resource: pods, verbs: [get]}
-    {{- end }}
-    {{- if $readsServices }}
-    - {apiVersion: v1, kind: Service, resource: services, verbs: [get]}
-    {{- end }}
+  reads: {{ include "tidewaiter.reads" (dict "part" .part "keys" (concat $operations $keys)) }}
 {{- end }}
 {{- end }}

@@ -30,19 +30,24 @@
 {{- $exempts := false }}
 {{- $retains := false }}
 {{- $needsDependencies := false }}
+{{- $part := .root.part }}
 {{- $capsResources := false }}
 {{- range $rule := .rules }}
   {{- $kinds := include "tidewaiter.workloadRules.kinds" (dict "root" $.root "rule" $rule) | fromJson }}
   {{- $covered = merge $covered $kinds }}
   {{- $ruleRetains := include "tidewaiter.workloadRules.retains" $rule }}
-  {{- if or $scripted $rule.maxResources $rule.requireHealthyToGrow $ruleRetains }}
+  {{- $reads := empty $scripted | ternary list (list "scaled") }}
+  {{- range $key, $names := $part.keys }}
+    {{- if eq $key "retainFor" | ternary $ruleRetains (get $rule $key) }}{{ $reads = concat $reads $names }}{{ end }}
+  {{- end }}
+  {{- if has "scaled" $reads }}
     {{- $readOnScale = merge $readOnScale $kinds }}
   {{- end }}
-  {{- $clauses = append $clauses (include "tidewaiter.workloadRules.applies" (dict "rule" $rule "kinds" $kinds)) }}
+  {{- $clauses = append $clauses (include "tidewaiter.workloadRules.applies" (dict "rule" $rule "kinds" $kinds "part" $part)) }}
   {{- if include "tidewaiter.notExempt" $rule | fromJsonArray }}{{ $exempts = true }}{{ end }}
   {{- if $ruleRetains }}{{ $retains = true }}{{ end }}
   {{- if $rule.maxResources }}{{ $capsResources = true }}{{ end }}
-  {{- if $rule.requireDependencies }}{{ $needsDependencies = true }}{{ end }}
+  {{- if has "dependencies" $reads }}{{ $needsDependencies = true }}{{ end }}
 {{- end }}
 {{- /* The devices policy checks the templates, and would otherwise be contradicted by FPGA settings at their defaults. */}}
 {{- $settings := dict "workloadRules" .rules "fpga" (dict "mode" "ignore") }}
@@ -76,7 +81,9 @@
       expression: request.kind.kind != 'Scale' || object.?spec.?replicas.orValue(0) > oldObject.?spec.?replicas.orValue(0)
     {{- end }}
   reads:
-    {{- include "tidewaiter.interpreters.reads" $interpreters | nindent 4 }}
+    {{- if $interpreters.fromCluster }}
+    {{- toYaml .root.parts.interpreters.reads.customizations | nindent 4 }}
+    {{- end }}
     {{- range $readOnScale }}
     {{- if .scale }}
     - {{ merge (dict "verbs" (list "get")) . | toJson }}
@@ -85,10 +92,7 @@
     {{- if $needsDependencies }}
     {{- /* Only a script can name dependencies by a label selector, which takes a list. */}}
     {{- $verbs := empty $scripted | ternary (list "get") (list "get" "list" "watch") }}
-    {{- range $kind := list "ConfigMap" "PersistentVolumeClaim" "Secret" "ServiceAccount" }}
-    - {apiVersion: v1, kind: {{ $kind }}, resource: {{ lower $kind }}s, verbs: {{ toJson $verbs }}}
-    {{- end }}
-    {{- range .root.Values.dependencyKinds }}
+    {{- range concat $part.reads.dependencies (.root.Values.dependencyKinds | default list) }}
     - {{ merge (dict "verbs" $verbs) . | toJson }}
     {{- end }}
     {{- end }}
@@ -101,17 +105,14 @@ that the rule has judged is left alone, so that rollouts go on while the policy 
 {{- define "tidewaiter.workloadRules.applies" -}}
 {{- $resources := list }}
 {{- $owners := list }}
-{{- range list "apps/v1 DaemonSet" "apps/v1 Deployment" "apps/v1 ReplicaSet" "apps/v1 StatefulSet" "batch/v1 CronJob" "batch/v1 Job" }}
-  {{- if hasKey $.kinds . }}{{ $owners = append $owners . }}{{ end }}
-{{- end }}
+{{- range $key, $kind := .kinds }}{{ if $kind.controller }}{{ $owners = append $owners $key }}{{ end }}{{ end }}
 {{- range .kinds }}{{ $resources = append $resources (print (include "tidewaiter.group" .apiVersion) "/" .resource) }}{{ end -}}
 request.resource.group + '/' + request.resource.resource in {{ toJson $resources }}
 {{- range include "tidewaiter.notExempt" .rule | fromJsonArray }} &&
 {{ . }}
 {{- end }}
 {{- with $owners }} &&
-!(request.userInfo.username.matches(
-  '^system:(kube-controller-manager|serviceaccount:kube-system:(deployment|replicaset|statefulset|daemon-set|job|cronjob)-controller)$') &&
+!(request.userInfo.username in {{ toJson $.part.accounts.controllers }} &&
   object.metadata.?ownerReferences.orValue([]).exists(owner,
     owner.?controller.orValue(false) && owner.apiVersion + ' ' + owner.kind in {{ toJson . }}))
 {{- end }}
@@ -120,13 +121,7 @@ request.resource.group + '/' + request.resource.resource in {{ toJson $resources
 {{/* The kinds that one rule covers, as JSON: from "apiVersion kind" to {apiVersion, kind, resource, scale}. */}}
 {{- define "tidewaiter.workloadRules.kinds" }}
 {{- $known := dict }}
-{{- $builtIn := dict "v1" (list "Pod") "apps/v1" (list "DaemonSet" "Deployment" "ReplicaSet" "StatefulSet") "batch/v1" (list "CronJob" "Job") }}
-{{- range $apiVersion, $kinds := $builtIn }}
-  {{- range $kinds }}
-    {{- $scale := has . (list "Deployment" "ReplicaSet" "StatefulSet") }}
-    {{- $_ := set $known (print $apiVersion " " .) (dict "apiVersion" $apiVersion "kind" . "resource" (print (lower .) "s") "scale" $scale) }}
-  {{- end }}
-{{- end }}
+{{- range .root.kinds }}{{ if .workload }}{{ $_ := set $known (print .apiVersion " " .kind) . }}{{ end }}{{ end }}
 {{- range .root.Values.customKinds }}
   {{- $_ := set $known (print .apiVersion " " .kind) (set (omit . "scale") "scale" (ne (toJson .scale) "false")) }}
 {{- end }}

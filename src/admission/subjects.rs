@@ -16,6 +16,10 @@ pub struct Subjects {
 }
 
 impl Subjects {
+    pub fn is_empty(&self) -> bool {
+        self.users.is_empty() && self.groups.is_empty()
+    }
+
     /// Whether the request's `userInfo` is one of them.
     pub fn include(&self, user_info: Node<'_>) -> Result<bool, Error> {
         let [name, groups] = user_info.fields(["username", "groups"])?;

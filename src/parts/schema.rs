@@ -1,29 +1,31 @@
 //! The JSON Schema of the settings, generated from the types that decode them.
 
+use std::borrow::Cow;
+
 use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use crate::{crd_approval, devices, hooks, interpreter, pods, workloads};
+/// The top level of the settings: two switches, and the sections of all parts.
+struct Settings;
 
-/// The settings of the tidewaiter policy. Everything is optional.
-#[derive(JsonSchema)]
-#[serde(rename = "tidewaiter settings", rename_all = "camelCase", deny_unknown_fields)]
-#[expect(dead_code, reason = "requests decode one section at a time, never the whole")]
-struct Settings {
-    /// False for a validating deployment: no object is returned, and a Pod that still holds an alias is denied.
-    #[schemars(extend("default" = true))]
-    mutate: Option<bool>,
-    /// Answer raw queries.
-    #[schemars(extend("default" = false))]
-    queries: Option<bool>,
-    fpga: Option<devices::fpga::Settings>,
-    device_aliases: Option<Vec<devices::aliases::DeviceAlias>>,
-    crd_approval: Option<crd_approval::Settings>,
-    pod_rules: Option<Vec<pods::rules::PodRule>>,
-    interpreters: Option<interpreter::Settings>,
-    workload_rules: Option<Vec<workloads::WorkloadRule>>,
-    hooks: Option<hooks::Settings>,
+impl JsonSchema for Settings {
+    fn schema_name() -> Cow<'static, str> {
+        "tidewaiter settings".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let switch = |default: bool, description: &str| json!({"description": description, "type": ["boolean", "null"], "default": default});
+        let mutate = "False for a validating deployment: no object is returned, and a Pod that still holds an alias is denied.";
+        let switches = [("mutate", switch(true, mutate)), ("queries", switch(false, "Answer raw queries."))];
+        let sections = super::sections().map(|section| (section.key, (section.schema)(generator).to_value()));
+        json_schema!({
+            "description": "The settings of the tidewaiter policy. Everything is optional.",
+            "type": "object",
+            "properties": Value::from_iter(switches.into_iter().chain(sections)),
+            "additionalProperties": false,
+        })
+    }
 }
 
 /// The JSON Schema of the settings.

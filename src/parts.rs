@@ -1,0 +1,84 @@
+//! The list of parts, and what follows from it: dispatch, queries and the check of the settings.
+
+#[cfg(feature = "offline")]
+pub mod facts;
+#[cfg(feature = "offline")]
+pub mod schema;
+
+use crate::admission::{Context, Failure, Findings, Part, Resources, Route, Section, Settings};
+use crate::json::{Error, Node};
+use crate::suggest;
+
+/// Parts that want the same request judge it in this order, so caps see a Pod after its translation.
+const PARTS: &[Part] = &[
+    crate::devices::PART,
+    crate::crd_approval::PART,
+    crate::pods::PART,
+    crate::interpreter::PART,
+    crate::workloads::PART,
+    crate::hooks::PART,
+];
+
+fn sections() -> impl Iterator<Item = &'static Section> {
+    PARTS.iter().flat_map(|part| part.sections)
+}
+
+/// Hands the request to each part that wants it.
+pub fn judge(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
+    let (mut is_wanted, mut fallback) = (false, None::<&Route>);
+    for part in PARTS {
+        for route in part.routes.iter().filter(|route| route.matches(cx.request)) {
+            if matches!(route.resources, Resources::Others) {
+                fallback = Some(route);
+            } else {
+                is_wanted = true;
+                (route.check)(cx, out)?;
+            }
+        }
+    }
+    match fallback {
+        Some(route) if !is_wanted => (route.check)(cx, out),
+        _ => Ok(()),
+    }
+}
+
+/// The JSON text that answers a raw query. `now` is in seconds since the Unix epoch.
+pub fn answer(request: Node<'_>, settings: Settings<'_>, now: i64) -> Result<String, Error> {
+    let queries = || PARTS.iter().flat_map(|part| part.queries);
+    let field = request.require("query")?;
+    let name = field.text()?;
+    let Some(query) = queries().find(|query| query.name == name) else {
+        let hint = suggest::hint(&name, &Vec::from_iter(queries().map(|query| query.name)));
+        return Err(field.error(format_args!("unknown value {}; {hint}", suggest::quoted(&name))));
+    };
+    (query.answer)(request, settings, now)
+}
+
+/// Everything that is wrong with `settings`.
+pub fn check_settings(settings: Node<'_>) -> Vec<Error> {
+    let entries = match settings.entries() {
+        Ok(entries) => entries,
+        Err(error) => return vec![error],
+    };
+    let mut problems = Vec::new();
+    for (key, value) in entries {
+        if Settings::SWITCHES.contains(&&*key) {
+            problems.extend(value.bool().err());
+        } else if let Some(section) = sections().find(|section| section.key == key) {
+            if !value.is_empty() {
+                (section.check)(value, Settings::unchecked(settings), &mut problems);
+            }
+        } else {
+            let keys = Settings::SWITCHES.into_iter().chain(sections().map(|section| section.key));
+            let hint = suggest::hint(&key, &Vec::from_iter(keys));
+            problems.push(value.error(format_args!("unknown key; {hint}")));
+        }
+    }
+    problems
+}
+
+/// What the parts point out about `settings`, which are valid.
+#[cfg(feature = "offline")]
+pub fn advice(settings: Node<'_>) -> Vec<String> {
+    PARTS.iter().flat_map(|part| (part.advice)(Settings::unchecked(settings))).collect()
+}

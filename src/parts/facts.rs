@@ -1,0 +1,210 @@
+//! What the parts declare, as data for the chart, the metadata and the offline checker.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::PARTS;
+use crate::admission::{Call, Operation, Part, Read, Resources, Route};
+use crate::k8s::ApiResource;
+use crate::k8s::kinds::{self, KINDS, WorkloadKind};
+
+/// What a deployment of the policy has to know about it. `make generate` writes this into the chart.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Facts {
+    /// The table of workload kinds.
+    pub kinds: Vec<KindFacts>,
+    /// The parts, in the order in which they judge.
+    pub parts: Vec<PartFacts>,
+    /// Every resource that some part judges.
+    #[serde(skip)]
+    pub resources: Vec<ApiResource<'static>>,
+}
+
+/// One kind with a Pod template.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct KindFacts {
+    /// The group and the preferred version.
+    pub api_version: &'static str,
+    /// Such as `Deployment`.
+    pub kind: &'static str,
+    /// The plural name.
+    pub resource: &'static str,
+    /// All versions.
+    pub versions: Vec<&'static str>,
+    /// Whether Kubernetes itself serves it, so that it needs no CRD.
+    pub native: bool,
+    /// Whether it runs Pods, so that workload rules cover it.
+    pub workload: bool,
+    /// Whether it has a `scale` subresource.
+    pub scale: bool,
+    /// The path of the Pod template of a native kind.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub template: Option<&'static str>,
+    /// The ServiceAccount in kube-system that creates its children.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub controller: Option<&'static str>,
+}
+
+/// What one part wants and needs.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct PartFacts {
+    /// Its key under `parts` in the chart's values.
+    pub name: &'static str,
+    /// Its top-level keys in the settings.
+    pub sections: Vec<&'static str>,
+    /// The requests that it judges, by the name of each route.
+    pub routes: BTreeMap<&'static str, Vec<WebhookRule>>,
+    /// For each settings key, the names of the reads that it causes.
+    pub keys: BTreeMap<&'static str, Vec<&'static str>>,
+    /// The grants that each read needs.
+    pub reads: BTreeMap<&'static str, Vec<Grant>>,
+    /// Named lists of users that it treats specially.
+    pub accounts: BTreeMap<&'static str, Vec<String>>,
+}
+
+/// A rule of an admission webhook.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct WebhookRule {
+    /// One group.
+    pub api_groups: [&'static str; 1],
+    /// Its versions, or `*`.
+    pub api_versions: Vec<&'static str>,
+    /// Plural names, each perhaps with a subresource.
+    pub resources: Vec<String>,
+    /// Such as `CREATE`.
+    pub operations: Vec<&'static str>,
+}
+
+/// The right to read one kind.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Grant {
+    /// Such as `apps/v1`.
+    pub api_version: String,
+    /// Such as `Deployment`.
+    pub kind: &'static str,
+    /// The plural name.
+    pub resource: &'static str,
+    /// For the RBAC.
+    pub verbs: Vec<&'static str>,
+    /// Kubewarden's names for the host calls.
+    #[serde(skip)]
+    pub capabilities: Vec<&'static str>,
+    /// The workload kind, as "apiVersion kind", for whose requests alone this is read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub of: Option<String>,
+}
+
+/// The facts of this build.
+pub fn facts() -> Facts {
+    Facts {
+        kinds: KINDS.iter().map(kind_facts).collect(),
+        parts: PARTS.iter().map(part_facts).collect(),
+        resources: judged_resources().collect(),
+    }
+}
+
+/// Every resource that some part judges.
+pub fn judged_resources() -> impl Iterator<Item = ApiResource<'static>> {
+    PARTS.iter().flat_map(|part| part.routes).flat_map(resources)
+}
+
+/// Each section that has a `fromCluster` key, with what it then reads.
+pub fn cluster_sources() -> impl Iterator<Item = (&'static str, &'static [ApiResource<'static>])> {
+    let reads = PARTS.iter().flat_map(|part| (part.reads)());
+    reads.filter_map(|(key, read)| Some((key.strip_suffix(".fromCluster")?, read.resources)))
+}
+
+fn kind_facts(row: &WorkloadKind<'static>) -> KindFacts {
+    KindFacts {
+        api_version: row.resource.api_version,
+        kind: row.resource.kind,
+        resource: row.resource.plural,
+        versions: row.resource.versions().collect(),
+        native: row.resource.is_native(),
+        workload: row.is_workload,
+        scale: row.scale.is_some(),
+        template: row.native_template(),
+        controller: row.controller,
+    }
+}
+
+fn part_facts(part: &Part) -> PartFacts {
+    let (mut keys, mut reads) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    for (key, read) in (part.reads)() {
+        keys.entry(key).or_default().push(read.name);
+        reads.insert(read.name, grants(read));
+    }
+    PartFacts {
+        name: part.name,
+        sections: part.sections.iter().map(|section| section.key).collect(),
+        routes: part.routes.iter().map(|route| (route.name, webhook_rules(route))).collect(),
+        keys,
+        reads,
+        accounts: (part.accounts)().into_iter().collect(),
+    }
+}
+
+fn resources(route: &Route) -> Vec<ApiResource<'static>> {
+    match route.resources {
+        Resources::These(resources) => resources.to_vec(),
+        Resources::Workloads(wanted) => {
+            KINDS.iter().filter(|row| wanted(row)).map(|row| row.resource).collect()
+        }
+        Resources::Others => Vec::new(),
+    }
+}
+
+/// One rule for the resources that share a group and its versions.
+fn webhook_rules(route: &Route) -> Vec<WebhookRule> {
+    let mut names = BTreeMap::<_, Vec<_>>::new();
+    for resource in resources(route) {
+        let name = match route.subresource {
+            "" => resource.plural.into(),
+            subresource => format!("{}/{subresource}", resource.plural),
+        };
+        names.entry((resource.group(), Vec::from_iter(resource.versions()))).or_default().push(name);
+    }
+    let rules = names.into_iter().map(|((group, api_versions), mut resources)| {
+        resources.sort();
+        let operations = route.operations.iter().copied().map(Operation::name).collect();
+        WebhookRule { api_groups: [group], api_versions, resources, operations }
+    });
+    rules.collect()
+}
+
+fn grants(read: &Read) -> Vec<Grant> {
+    let mut resources: Vec<_> = read.resources.iter().map(|resource| (*resource, None)).collect();
+    for row in kinds::workloads() {
+        let of = format!("{} {}", row.resource.api_version, row.resource.kind);
+        resources.extend((read.for_kind)(row).into_iter().map(|resource| (resource, Some(of.clone()))));
+    }
+    // The host serves a list from a watch.
+    let (verbs, capabilities): (Vec<&[_]>, Vec<_>) = (read.calls.iter())
+        .map(|call| match call {
+            Call::Get => (&["get"][..], "get_resource"),
+            Call::ListNamespace => (&["list", "watch"][..], "list_resources_by_namespace"),
+            Call::ListAll => (&["list", "watch"][..], "list_resources_all"),
+        })
+        .unzip();
+    let mut grants = Vec::new();
+    for (resource, of) in resources {
+        grants.extend(resource.versions().map(|version| Grant {
+            api_version: crate::k8s::api_version(resource.group(), version),
+            kind: resource.kind,
+            resource: resource.plural,
+            verbs: verbs.concat(),
+            capabilities: capabilities.clone(),
+            of: of.clone(),
+        }));
+    }
+    grants
+}
