@@ -8,7 +8,7 @@ annotation = $(shell sed -n 's/^  io\.kubewarden\.policy\.$(1): //p' policy-meta
 IMAGE = $(REGISTRY:%/=%)/tidewaiter
 TAG = v$(call annotation,version)
 
-.PHONY: publish metadata generate chart-schema e2e-tests cluster-tests reproducible need-kwctl
+.PHONY: publish metadata generate chart-schema e2e-tests stand-ins cluster-tests reproducible need-kwctl
 
 need-kwctl:
 	@command -v kwctl >/dev/null || { echo "kwctl is not on PATH; get it from Kubewarden's releases" >&2; exit 1; }
@@ -46,8 +46,16 @@ e2e-tests: $(MODULE)
 	  echo "*** SKIPPED: e2e-tests, because kwctl is not on PATH ***" >&2; \
 	fi
 
-cluster-tests: $(MODULE)
-	MODULE='$(abspath $(MODULE))' $(BATS) --print-output-on-failure e2e-tests/cluster
+# TESTS names some of the files. WEBHOOK=stand-in leaves policy-server out even when it is on PATH.
+TESTS = e2e-tests/cluster
+WEBHOOK =
+
+stand-ins:
+	$(CARGO) build --locked --features host --example stand-ins
+
+cluster-tests: $(MODULE) stand-ins
+	MODULE='$(abspath $(MODULE))' STAND_INS='$(abspath $(TARGET_DIR))/debug/examples/stand-ins' WEBHOOK='$(WEBHOOK)' \
+	  $(BATS) --print-output-on-failure --timing $(TESTS)
 
 reproducible:
 	e2e-tests/lib/reproducible.sh

@@ -1,10 +1,18 @@
-# What the cluster tests share. Each file of tests gets a control plane and a registry of its own.
+# What the cluster tests share. Each file of tests starts a cluster of its own in setup_file:
+#
+#   setup_file() {
+#     can_start_cluster || return 0
+#     start_cluster
+#     enforce -f "$FIXTURES/values.yaml"
+#   }
+#
+# Each test gets a namespace, $NS, which is also kubectl's default. It fails if a controller is refused in a loop.
 
 FIXTURES=$BATS_TEST_DIRNAME/fixtures
 WORK=$BATS_FILE_TMPDIR
-SERVER=$WORK/policy-server
-# shellcheck disable=SC2034 # The files of tests read it.
-CLUSTER_PROGRAMS=(etcd kube-apiserver kubectl helm docker-registry jq curl openssl perl ps)
+# How many seconds to wait for something that must happen. Only a test that fails waits that long.
+PATIENCE=${PATIENCE:-180}
+CLUSTER_PROGRAMS=(etcd kube-apiserver kube-controller-manager kube-scheduler kubectl helm docker-registry jq curl openssl perl ps)
 
 # shellcheck source=e2e-tests/lib/checkout.bash
 source "$BATS_TEST_DIRNAME/../lib/checkout.bash"
@@ -16,80 +24,66 @@ source "$ROOT/e2e-tests/lib/assert.bash"
 source "$ROOT/e2e-tests/lib/control-plane.bash"
 # shellcheck source=e2e-tests/lib/policy-server.bash
 source "$ROOT/e2e-tests/lib/policy-server.bash"
+# shellcheck source=e2e-tests/cluster/kubewarden.bash
+source "$BATS_TEST_DIRNAME/kubewarden.bash"
 # shellcheck source=e2e-tests/cluster/kubectl.bash
 source "$BATS_TEST_DIRNAME/kubectl.bash"
+# shellcheck source=e2e-tests/cluster/audit-log.bash
+source "$BATS_TEST_DIRNAME/audit-log.bash"
+
+STAND_INS=${STAND_INS:-$ROOT/target/debug/examples/stand-ins}
+
+can_start_cluster() {
+  [[ -z $(missing_programs "${CLUSTER_PROGRAMS[@]}") ]]
+}
 
 # A cluster as Kubewarden's charts leave it. POLICY_CRD can name Kubewarden's own ClusterAdmissionPolicy CRD.
 start_cluster() {
   isolate "$WORK"
   start_registry "$WORK/registry"
   start_control_plane "$WORK"
-  kubectl create -f "${POLICY_CRD:-$FIXTURES/policy-crd.yaml}" -f "$FIXTURES/kinds.yaml"
-  kubectl create namespace kubewarden
-  kubectl create serviceaccount policy-server -n kubewarden
+  kubectl create -f "${POLICY_CRD:-$FIXTURES/policy-crd.yaml}" -f "$FIXTURES/kinds.yaml" -f "$FIXTURES/accounts.yaml"
   await_crds
-}
-
-stop_cluster() {
-  stop_policy_server "$SERVER"
-  stop_control_plane "$WORK"
-  stop_server "$WORK/registry"
+  start_controllers "$WORK" "$STAND_INS"
+  # The controller manager fills the role `edit`.
+  await_object clusterrole/edit '.rules | length > 0'
 }
 
 await_crds() {
-  eventually 60 kubectl wait crd --all --for=condition=Established --timeout=5s
+  eventually "$PATIENCE" kubectl wait crd --all --for=condition=Established --timeout=5s
 }
 
-registry() {
-  cat "$WORK/registry/address"
+# use_namespace NAME: creates it, and sets NS, NODE and kubectl's default.
+use_namespace() {
+  NS=$1
+  NODE=node-$1
+  jq --arg namespace "$NS" '.contexts[0].context.namespace = $namespace' "$WORK/kubeconfig" >"$WORK/$NS.kubeconfig"
+  chmod 600 "$WORK/$NS.kubeconfig"
+  export KUBECONFIG=$WORK/$NS.kubeconfig
+  jq -n --arg namespace "$NS" '{apiVersion: "v1", kind: "Namespace", metadata: {name: $namespace}},
+    {apiVersion: "rbac.authorization.k8s.io/v1", kind: "RoleBinding", metadata: {name: "editor"},
+     roleRef: {kind: "ClusterRole", name: "edit"}, subjects: [{kind: "User", name: "editor"}]}' | kubectl create -f -
 }
 
-publish() {
-  make_in "$WORK/checkout" publish REGISTRY="$(registry)" SOURCES="$WORK/registry/sources.json"
+setup() {
+  skip_without "${CLUSTER_PROGRAMS[@]}"
+  use_namespace "test-$BATS_TEST_NUMBER"
 }
 
-# install_chart [HELM_FLAG...]
-install_chart() {
-  helm upgrade --install tidewaiter "$ROOT/deploy/tidewaiter" -n kubewarden --reset-values \
-    --set "module.repository=$(registry)/tidewaiter" "$@"
+teardown() {
+  [[ -n ${NS:-} ]] || return 0
+  local status=0
+  no_controller_loops || status=1
+  kubectl delete --ignore-not-found --wait=false "namespace/$NS" "node/$NODE" >/dev/null || status=1
+  return $status
 }
 
-policies() {
-  kubectl get clusteradmissionpolicies -o json
-}
-
-# The two functions below do the work of Kubewarden's controller, which needs nodes to run on.
-
-# Prints the stored policies as policy-server's configuration.
-server_config() {
-  policies | jq '.items | map({key: "clusterwide-\(.metadata.name)", value: (.spec | {
-    "module": .["module"], settings, policyMode: .mode, allowedToMutate: .mutating,
-    contextAwareResources: (.contextAwareResources // []), hostCapabilities: ["*"]})}) | from_entries'
-}
-
-# register_webhooks URL CA_FILE
-register_webhooks() {
-  policies | jq --arg url "$1" --rawfile ca "$2" '.items[] | "clusterwide-\(.metadata.name)" as $id | .spec | {
-    apiVersion: "admissionregistration.k8s.io/v1",
-    kind: (if .mutating then "MutatingWebhookConfiguration" else "ValidatingWebhookConfiguration" end),
-    metadata: {name: $id},
-    webhooks: [{
-      name: "\($id).kubewarden.admission", rules, matchConditions, namespaceSelector, failurePolicy, timeoutSeconds,
-      sideEffects: "None", admissionReviewVersions: ["v1"],
-      clientConfig: {url: "\($url)/validate/\($id)", caBundle: ($ca | @base64)}}]}' >"$WORK/webhooks.json"
-  kubectl create -f "$WORK/webhooks.json"
-}
-
-# serve POLICIES_FILE [FLAG...]: policy-server pulls from the registry, and has no rights but its ServiceAccount's.
-serve() {
-  make_certificate "$SERVER"
-  print_kubeconfig "$WORK" "$(kubectl create token policy-server -n kubewarden --duration 2h)" >"$SERVER/kubeconfig"
-  start_policy_server "$SERVER" "$@" --sources-path "$WORK/registry/sources.json"
-}
-
-# ask ENDPOINT POLICY [CURL_ARGUMENT...]: posts standard input to the policy server, and prints the response.
-ask() {
-  local answer
-  answer=$(post_to_policy_server "$SERVER" "$1/clusterwide-tidewaiter-$2" "${@:3}") || return
-  jq .response <<<"$answer"
+# A loop that began at the very end of the last test shows only now.
+teardown_file() {
+  local status=0
+  [[ ! -f $WORK/audit.log ]] || no_controller_loops || status=1
+  stop_policy_server "$SERVER"
+  stop_control_plane "$WORK"
+  stop_server "$WORK/registry"
+  return $status
 }

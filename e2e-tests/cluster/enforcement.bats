@@ -1,53 +1,24 @@
 #!/usr/bin/env bats
-# The whole way: published, pulled by policy-server, called by the API server, and used through kubectl.
+# Every part, the whole way: installed by the chart, called by the API server, and used through kubectl.
 
 load cluster
 
-PROGRAMS=("${CLUSTER_PROGRAMS[@]}" kwctl policy-server)
 APPROVAL=api-approved.kubernetes.io
 
 setup_file() {
-  [[ -z $(missing_programs "${PROGRAMS[@]}") ]] || return 0
+  can_start_cluster || return 0
   start_cluster
-  publish
-  install_chart -f "$FIXTURES/values.yaml"
-  await_crds
   for namespace in lab other guarded; do
     kubectl create namespace $namespace
   done
   create crd legacy core.example.com unapproved
   create interpreter fleets Fleet 'function GetReplicas(fleet) return fleet.spec.ships, nil end'
-
-  server_config >"$WORK/policies.json"
-  serve "$WORK/policies.json"
-  register_webhooks "$(<"$SERVER/url")" "$SERVER/tls.crt"
-  eventually 30 prints '"replicas": 10' dry_run edited '.spec.replicas = 11' workload Deployment lab probe
-  eventually 30 denied_by workloads fleet-cap dry_run fleet lab probe 6
-}
-
-setup() {
-  skip_without "${PROGRAMS[@]}"
-}
-
-teardown_file() {
-  stop_cluster
-}
-
-# denied_by POLICY PART COMMAND...
-denied_by() {
-  local said
-  said=$("${@:3}" 2>&1) && said="it succeeded: $said"
-  contains "$said" "\"clusterwide-tidewaiter-$1.kubewarden.admission\" denied the request" && contains "$said" "$2"
-}
-
-# passes_audit POLICY KUBECTL_GET_ARGUMENT...
-passes_audit() {
-  kubectl get -o json "${@:2}" | as_create_request | ask audit "$1" | holds '.allowed and .patch == null'
+  enforce -f "$FIXTURES/values.yaml"
 }
 
 @test "an FPGA Pod is stored translated in the mapping's namespace, and denied in another" {
   create fpga_function lab nlb0 region
-  eventually 10 create pod lab compute fpga.intel.com/nlb0
+  eventually "$PATIENCE" create pod lab compute fpga.intel.com/nlb0
   kubectl get pod -n lab compute -o json | holds "{\"fpga.intel.com/region-$INTERFACE\": \"1\"} as \$real
     | .spec.containers[0] | .resources == {limits: \$real, requests: \$real}
       and .env == [{name: \"FPGA_REGION_1\", value: \"$INTERFACE\"}, {name: \"FPGA_AFU_1\", value: \"$AFU\"}]"
@@ -56,15 +27,15 @@ passes_audit() {
 
 @test "a translated Pod can be labelled after its mapping is gone" {
   create fpga_function other brief af
-  eventually 10 create pod other survivor fpga.intel.com/brief
+  eventually "$PATIENCE" create pod other survivor fpga.intel.com/brief
   kubectl delete acceleratorfunction -n other brief
-  eventually 10 denied_by devices-mutate 'no mapping' dry_run pod other late fpga.intel.com/brief
+  eventually "$PATIENCE" denied_by devices-mutate 'no mapping' dry_run pod other late fpga.intel.com/brief
   kubectl label pod -n other survivor still=here
 }
 
 @test "a misspelt alias fails at the workload, whose template is stored as written" {
   create fpga_function lab nlb3 af
-  eventually 10 create workload Deployment lab service fpga.intel.com/nlb3
+  eventually "$PATIENCE" create workload Deployment lab service fpga.intel.com/nlb3
   kubectl get deployment -n lab service -o json | holds '.spec.template.spec.containers[0].resources.limits == {"fpga.intel.com/nlb3": "1"}'
   denied_by devices fpga.intel.com/nlb3 create workload CronJob lab nightly fpga.intel.com/nbl3
 }
@@ -96,8 +67,8 @@ passes_audit() {
 
 @test "an approved CRD becomes established and can be deleted" {
   create crd things core.example.com https://example.com/reviews/8
-  eventually 30 kubectl wait crd things.core.example.com --for=condition=Established --timeout 5s
-  kubectl delete crd things.core.example.com --timeout 30s
+  eventually "$PATIENCE" kubectl wait crd things.core.example.com --for=condition=Established --timeout 5s
+  kubectl delete crd things.core.example.com --timeout "${PATIENCE}s"
 }
 
 @test "a CRD of 1 MiB can be updated, though policy-server could not read that request" {
@@ -115,18 +86,18 @@ passes_audit() {
   denied_by pod-rules CrashLoopBackOff kubectl delete pod -n guarded crashed
   denied_by pod-rules keep-crashed kubectl delete --raw /api/v1/namespaces/guarded/pods
   denied_by pod-rules keep-crashed evict guarded crashed
-  kubectl create -f - <<<'{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "node-1"}}'
-  denied_by pod-rules 'will retry' kubectl drain node-1 --force --pod-selector app=crashed --timeout 3s
+  create edited '.spec.unschedulable = true' node "$NODE"
+  eventually "$PATIENCE" denied_by pod-rules 'will retry' kubectl drain "$NODE" --force --pod-selector app=crashed --timeout 2s
   kubectl get pod -n guarded crashed -o json | holds '.metadata.deletionTimestamp == null'
 
   kubectl annotate pod -n guarded crashed example.com/release=true
   evict guarded crashed
-  kubectl get pod -n guarded crashed -o json | holds '.metadata.deletionTimestamp != null'
+  await_gone pod -n guarded crashed
 }
 
 @test "a kubelet can delete its crashed Pod, and anyone a sound one" {
   crashed_pod guarded doomed
-  as system:node:node-1 system:nodes delete pod -n guarded doomed --force
+  as "system:node:$NODE" system:nodes delete pod -n guarded doomed --force
   fails_with NotFound kubectl get pod -n guarded doomed
   create pod guarded sound
   kubectl delete pod -n guarded sound
@@ -179,13 +150,13 @@ passes_audit() {
   crashed_pod lab asked
   query=$(kubectl get pod -n lab asked -o json | jq '{request: {query: "podStatus", pod: .}}')
   ask validate_raw queries <<<"$query" | holds '.allowed and (.status.message | fromjson
-    | .status == "CrashLoopBackOff" and .ready == "0/1" and .restarts == 4 and .failing)'
+    | .status == "CrashLoopBackOff" and .ready == "0/1" and .restarts > 0 and .failing)'
   ask validate_raw devices <<<"$query" | holds '.allowed == false'
 }
 
 @test "stored objects pass the audit, and one from before the policy fails it" {
   create fpga_function lab audited region
-  eventually 10 create pod lab audited fpga.intel.com/audited
+  eventually "$PATIENCE" create pod lab audited fpga.intel.com/audited
   create workload Deployment lab audited fpga.intel.com/audited
   create fleet lab audited 5
   create crd audits core.example.com https://example.com/reviews/11

@@ -3,24 +3,13 @@
 
 load cluster
 
-PROGRAMS=("${CLUSTER_PROGRAMS[@]}" kwctl policy-server)
-
 setup_file() {
-  [[ -z $(missing_programs "${PROGRAMS[@]}") ]] || return 0
+  can_start_cluster || return 0
   start_cluster
-  publish
   install_chart -f "$FIXTURES/values.yaml" --set rbac.create=false
   kubectl delete crd acceleratorfunctions.fpga.intel.com fpgaregions.fpga.intel.com
   server_config | jq '.["clusterwide-tidewaiter-devices"].contextAwareResources = []' >"$WORK/policies.json"
-  serve "$WORK/policies.json" --workers 2
-}
-
-setup() {
-  skip_without "${PROGRAMS[@]}"
-}
-
-teardown_file() {
-  stop_cluster
+  serve "$WORK/policies.json"
 }
 
 # is_error PART...: the response on standard input has the code 500, and its message every part.
@@ -50,16 +39,16 @@ is_error() {
 @test "a list that RBAC refuses hangs in the host, which logs why, until it is granted" {
   request=$(interpreter new Fleet 'function GetReplicas() return 1 end' | as_create_request)
   fails_with 'timed out' ask validate interpreters --max-time 4 <<<"$request"
-  grep 'watcher error' "$SERVER/log" | grep -q 'resourceinterpretercustomizations.config.karmada.io is forbidden'
+  eventually "$PATIENCE" grep 'watcher error.*resourceinterpretercustomizations.config.karmada.io is forbidden' "$SERVER/log"
 
   install_chart -f "$FIXTURES/values.yaml"
   is_allowed() { ask validate interpreters <<<"$request" | holds .allowed; }
-  eventually 60 is_allowed
+  eventually "$PATIENCE" is_allowed
 }
 
-@test "bad settings keep policy-server from starting, and it says which" {
+@test "bad settings keep the policy server from starting, and it says which" {
   jq '{bad: (.["clusterwide-tidewaiter-hooks"] | .settings.hooks = {mod: "warn"})}' "$WORK/policies.json" >"$WORK/bad.json"
-  run start_policy_server "$WORK/second" "$WORK/bad.json" --sources-path "$WORK/registry/sources.json"
+  run serve "$WORK/bad.json" "$WORK/second"
   stop_policy_server "$WORK/second"
   [[ $status -ne 0 ]]
   contains "$output" hooks.mod

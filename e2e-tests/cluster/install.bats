@@ -4,15 +4,8 @@
 load cluster
 
 setup_file() {
-  [[ -n $(missing_programs "${CLUSTER_PROGRAMS[@]}") ]] || start_cluster
-}
-
-setup() {
-  skip_without "${CLUSTER_PROGRAMS[@]}"
-}
-
-teardown_file() {
-  stop_cluster
+  can_start_cluster || return 0
+  start_cluster
 }
 
 LAYER=application/vnd.wasm.content.layer.v1+wasm
@@ -61,13 +54,13 @@ is_published() {
   policies | holds '[.items[].metadata.name | ltrimstr("tidewaiter-")] == ["crd-approval", "devices", "devices-mutate",
     "hooks", "interpreters", "pod-rules", "queries", "workloads", "workloads-mutate"]'
   can() { kubectl auth can-i --as system:serviceaccount:kubewarden:policy-server --all-namespaces "$@"; }
-  eventually 10 can watch acceleratorfunctions.fpga.intel.com
+  eventually "$PATIENCE" can watch acceleratorfunctions.fpga.intel.com
   can get pods
   fails_with no can list pods
   fails_with no can create acceleratorfunctions.fpga.intel.com
 
   install_chart
-  eventually 10 fails_with no can get pods
+  eventually "$PATIENCE" fails_with no can get pods
 }
 
 @test "the FPGA kinds take a mapping, refuse a malformed one, and outlive the release" {
@@ -78,7 +71,7 @@ is_published() {
   fails_with spec.afuId create edited '.spec.afuId = "NOT-HEX"' fpga_function default bad af
   fails_with spec.mode create edited 'del(.spec.mode)' fpga_function default bad af
   helm uninstall tidewaiter -n kubewarden
-  kubectl get af/nlb0 fpga/board
+  kubectl get -n default af/nlb0 fpga/board
   policies | holds '.items == []'
 }
 

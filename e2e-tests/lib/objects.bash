@@ -27,6 +27,19 @@ workload() {
       }[$kind] // {apiVersion: "apps/v1", spec: {selector: {matchLabels: .metadata.labels}, template: $template}})'
 }
 
+# with_image NAME BUILDER ARGUMENT...: the name tells the stand-in kubelet what to report. It is one of
+# app, never-ready, missing, crashing, failed and done.
+with_image() {
+  "${@:2}" | jq --arg image "example.com/$1" '(.. | objects | select(has("image"))).image = $image'
+}
+
+# node NAME [ALLOCATABLE]: a ready Node. ALLOCATABLE is a JSON object. It has no address, so nothing is ever dialled.
+node() {
+  jq -n --arg name "$1" --argjson more "${2:-null}" '({cpu: "1000", memory: "1Ti", pods: "1000"} + $more) as $room | {
+    apiVersion: "v1", kind: "Node", metadata: {name: $name, labels: {"kubernetes.io/hostname": $name}},
+    status: {capacity: $room, allocatable: $room, conditions: [{type: "Ready", status: "True"}]}}'
+}
+
 # fpga_function NAMESPACE NAME MODE
 fpga_function() {
   jq -n --arg namespace "$1" --arg name "$2" --arg mode "$3" --arg interface $INTERFACE --arg afu $AFU '{

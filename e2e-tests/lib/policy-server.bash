@@ -1,4 +1,4 @@
-# Kubewarden's policy-server on loopback.
+# Kubewarden's policy-server, or the stand-in for it, on loopback.
 
 # shellcheck source=e2e-tests/lib/process.bash
 source "$(dirname "${BASH_SOURCE[0]}")/process.bash"
@@ -28,9 +28,19 @@ start_policy_server() {
   await_server "$dir" "http://127.0.0.1:$probe_port/readiness"
 }
 
-# stop_policy_server DIR
+# start_stand_in_webhook DIR POLICIES_FILE STAND_INS MODULE: the same, but DIR must hold a certificate and a kubeconfig.
+start_stand_in_webhook() {
+  local dir=$1 port
+  port=$(free_port)
+  start_server "$dir" "$3" --kubeconfig "$dir/kubeconfig" webhook --module "$4" --policies "$2" \
+    --port "$port" --cert-file "$dir/tls.crt" --key-file "$dir/tls.key"
+  echo "https://127.0.0.1:$port" >"$dir/url"
+  await_server "$dir" --cacert "$dir/tls.crt" "$(<"$dir/url")/readiness"
+}
+
+# stop_policy_server DIR: either of the two.
 stop_policy_server() {
-  stop_server "$1"
+  stop_server "$1" KILL
 }
 
 # make_certificate DIR: a self-signed one for loopback.

@@ -68,10 +68,10 @@ await_server() {
   done
 }
 
-# stop_server DIR: does nothing if that server is not running.
+# stop_server DIR [SIGNAL]: does nothing if that server is not running.
 stop_server() {
   if is_running "$1"; then
-    kill "$(<"$1/pid")"
+    kill -s "${2:-TERM}" "$(<"$1/pid")"
     eventually 10 has_stopped "$1" 2>/dev/null || kill -KILL "$(<"$1/pid")"
   fi
   rm -f "$1/pid"
