@@ -39,7 +39,7 @@ deny contains message if {
 }
 "#;
 
-/// The least that any of several runs took, and what the last printed.
+/// The lowest cost of several runs, and the output of the last run.
 struct Cost {
     wall: f64,
     cpu: f64,
@@ -110,7 +110,7 @@ fn growth(tidewaiter: &Path, folder: &Path) -> Result<Option<String>> {
     Ok((cpu.max(memory) >= 13.0).then(|| "check grows faster than its input".into()))
 }
 
-/// The list is compact JSON, the form that is hardest on the ratio.
+/// The list is compact JSON, which gives the worst ratio of memory to input size.
 fn pods(tidewaiter: &Path, folder: &Path) -> Result<Vec<String>> {
     let mut file = BufWriter::new(File::create(folder.join("pods.json"))?);
     write!(file, r#"{{"apiVersion":"v1","kind":"List","items":["#)?;

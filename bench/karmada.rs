@@ -20,7 +20,7 @@ struct Response {
 }
 
 /// Runs every case under `dir`, each in a fresh instance and with its customizations in the query.
-/// It fails if a case does, or if a target is missed.
+/// It fails if a case fails, or if a target is missed.
 pub fn run(meter: &Meter, dir: &Path) -> Result<()> {
     let (mut costs, mut failures) = (Vec::new(), 0);
     for suite in files(dir)?.iter().filter(|file| file.ends_with("customizations.yaml")) {

@@ -70,7 +70,7 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
     Ok(())
 }
 
-/// One request to each policy in turn, in shuffled order, so that noise falls on all alike.
+/// One request to each policy in turn, in shuffled order, so that noise affects all of them equally.
 fn median_latencies(server: &Server, review: &str) -> Result<[f64; 4]> {
     let (mut client, mut random) = (server.connect()?, fastrand::Rng::with_seed(1));
     let (mut times, mut order) = (NAMES.map(|_| Vec::new()), [0, 1, 2, 3]);

@@ -74,7 +74,7 @@ pub fn pods() -> [(&'static str, Load); 3] {
     ]
 }
 
-/// An approved CRD of 700 kB, most of it short keys and values, which are the dearest to read.
+/// An approved CRD of 700 kB, most of it short keys and values, which cost the most fuel to read.
 pub fn large_crd() -> Load {
     let mut request = request_of(include_str!("../e2e-tests/cases/admission/crd-create.json"));
     let leaf = json!({"type": "object", "description": "Selects a \"key\" of a Secret.", "required": ["key"],
@@ -93,7 +93,7 @@ pub fn pod_rules(count: usize) -> Load {
     Load { request, settings: json!({"podRules": Value::from_iter((0..count).map(rule))}) }
 }
 
-/// Creating a Deployment under `rules` rules, with `customizations` interpreters of which one is its own.
+/// Creating a Deployment under `rules` rules, with `customizations` interpreters. One of them is for Deployments.
 pub fn workload(rules: usize, customizations: usize) -> Load {
     let rule = |n| json!({"name": format!("rule-{n}"), "maxReplicas": 20, "maxResources": {"cpu": "64"}});
     let customization = |n: usize| {

@@ -21,7 +21,7 @@ use meter::Meter;
 struct Arguments {
     #[command(subcommand)]
     part: Part,
-    /// Cargo adds this
+    /// `cargo bench` passes this flag. It is ignored
     #[arg(long, global = true, hide = true)]
     bench: bool,
 }

@@ -1,5 +1,5 @@
-//! A waPC host that counts fuel and memory. `wasmtime-provider` keeps its store to itself, so this
-//! one sits directly on the same wasmtime.
+//! A waPC host that counts fuel and memory. `wasmtime-provider` does not expose its store, so this
+//! host uses the same version of wasmtime directly.
 
 use wasmtime::error::Context;
 use wasmtime::{
@@ -9,8 +9,8 @@ use wasmtime_provider::wasmtime;
 use wasmtime_provider::wasmtime_wasi::WasiCtxBuilder;
 use wasmtime_provider::wasmtime_wasi::p1::{self, WasiP1Ctx};
 
-/// More than any call should use, and little enough to end an endless loop within a minute.
-const TANK: u64 = 100_000_000_000;
+/// This is more than any call should use, and it still stops an endless loop within a minute.
+const MAX_FUEL: u64 = 100_000_000_000;
 
 /// What one call in a fresh instance cost, start-up included.
 pub struct Reading {
@@ -39,10 +39,10 @@ impl Meter {
 
     /// Calls `validate`.
     pub fn validate(&self, payload: &[u8]) -> anyhow::Result<Reading> {
-        self.call(payload, TANK).map_err(|error| anyhow::anyhow!("{error:#}"))
+        self.call(payload, MAX_FUEL).map_err(|error| anyhow::anyhow!("{error:#}"))
     }
 
-    /// The functions that `validate` is in, innermost first, when it has used `fuel`.
+    /// The call stack, innermost function first, at the moment when `validate` has used `fuel`.
     pub fn stack_at(&self, payload: &[u8], fuel: u64) -> Vec<String> {
         let trap = self.call(payload, fuel).err();
         let frames = trap
@@ -92,10 +92,10 @@ impl Meter {
         Ok(Self(linker.instantiate_pre(&module)?))
     }
 
-    fn call(&self, payload: &[u8], tank: u64) -> Result<Reading> {
+    fn call(&self, payload: &[u8], max_fuel: u64) -> Result<Reading> {
         const FUNCTION: &str = "validate";
         let mut store = Store::new(self.0.module().engine(), Call::new(FUNCTION, payload));
-        store.set_fuel(tank)?;
+        store.set_fuel(max_fuel)?;
         let instance = self.0.instantiate(&mut store)?;
         instance.get_typed_func::<(), ()>(&mut store, "wapc_init")?.call(&mut store, ())?;
         let guest_call = instance.get_typed_func::<(u32, u32), u32>(&mut store, "__guest_call")?;
@@ -104,7 +104,7 @@ impl Meter {
             .get_memory(&mut store, "memory")
             .context("the module exports no memory")?
             .data_size(&store);
-        let fuel = tank - store.get_fuel()?;
+        let fuel = max_fuel - store.get_fuel()?;
         let Call { answer, host_calls, .. } = store.into_data();
         let response = String::from_utf8(answer)?;
         if !succeeded {

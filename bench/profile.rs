@@ -1,4 +1,4 @@
-//! Where the fuel goes: the same call is run dry at evenly spaced points, and its stack noted.
+//! Where the fuel goes: the same call runs with evenly spaced fuel limits, and each run records where it stopped.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,7 +13,7 @@ pub fn run(meter: &Meter) -> Result<()> {
     for (name, pod) in loads::pods() {
         let payload = pod.payload();
         let fuel = meter.validate(&payload)?.fuel;
-        // For each function: the samples below it, and those in it.
+        // For each function: the samples with its callees included, and without them.
         let mut counts = BTreeMap::<String, (u64, u64)>::new();
         for sample in 0..SAMPLES {
             let stack = meter.stack_at(&payload, sample * fuel / SAMPLES + 1);

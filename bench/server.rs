@@ -27,7 +27,7 @@ pub struct Server {
     folder: TempDir,
 }
 
-/// Whether `programs` are all on PATH. If not, it says loudly that `what` is skipped.
+/// Whether `programs` are all on PATH. If not, it prints that `what` is skipped.
 pub fn available(what: &str, programs: &[&str]) -> bool {
     let is_missing = |program: &&&str| Command::new(program).arg("--help").output().is_err();
     programs

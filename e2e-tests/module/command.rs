@@ -26,7 +26,7 @@ fn check_agrees_with_the_library() {
         "examples/devices/pod.yaml",
     ];
     // The time that a Pod rule has left is in its denial, and the two runs are seconds apart.
-    let timeless = |(status, report): (Option<i32>, String)| {
+    let without_messages = |(status, report): (Option<i32>, String)| {
         let report: serde_json::Value = serde_json::from_str(&report).unwrap();
         let results = report["results"].as_array().unwrap().iter();
         (
@@ -36,12 +36,23 @@ fn check_agrees_with_the_library() {
                 .collect::<Vec<_>>(),
         )
     };
-    let library = timeless(tidewaiter(&check));
+    let library = without_messages(tidewaiter(&check));
     assert_eq!((library.0, library.1.len()), (Some(1), 31));
     assert_eq!(
-        timeless(tidewaiter(&[&check[..], &["--module", module_path().to_str().unwrap()]].concat())),
+        without_messages(tidewaiter(&[&check[..], &["--module", module_path().to_str().unwrap()]].concat())),
         library
     );
+}
+
+#[test]
+fn query_agrees_with_the_library() {
+    let request = tempfile::NamedTempFile::new().unwrap();
+    let pod = &recorded("pod-delete-crashloop")["oldObject"];
+    std::fs::write(&request, serde_json::json!({"query": "podStatus", "pod": pod}).to_string()).unwrap();
+    let path = request.path().to_str().unwrap();
+    let library = tidewaiter(&["query", path]);
+    assert!(library.1.contains("CrashLoopBackOff"), "{library:?}");
+    assert_eq!(tidewaiter(&["query", path, "--module", module_path().to_str().unwrap()]), library);
 }
 
 /// `KARMADA` names a larger folder of cases, such as Karmada's own.

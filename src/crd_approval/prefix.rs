@@ -1,8 +1,8 @@
-//! Whether an approval URL lies under an allowed prefix, however a browser would read it.
+//! Whether an approval URL is under an allowed prefix. A URL that a browser could resolve elsewhere is not.
 
 use super::go::Url;
 
-/// A URL that Go and a browser agree on.
+/// A URL that Go and a browser read in the same way.
 #[derive(Debug)]
 pub struct PlainUrl<'a> {
     url: Url<'a>,
@@ -10,12 +10,12 @@ pub struct PlainUrl<'a> {
 }
 
 impl<'a> PlainUrl<'a> {
-    /// Refuses userinfo, blanks, backslashes, and dot segments or slashes in any spelling.
+    /// Refuses userinfo, white space, backslashes, encoded slashes, and `.` or `..` segments, encoded or not.
     pub fn parse(text: &'a str) -> Option<Self> {
         let url = Url::parse(text)?;
         let path = url.path.split('#').next()?;
         let segments: Vec<_> = path.strip_suffix('/').unwrap_or(path).split('/').skip(1).collect();
-        let leaves_its_place = |segment: &&str| {
+        let is_path_traversal = |segment: &&str| {
             let segment = segment.to_ascii_lowercase().replace("%2e", ".");
             matches!(segment.split(';').next(), Some("." | ".."))
                 || segment.contains("%2f")
@@ -23,7 +23,7 @@ impl<'a> PlainUrl<'a> {
         };
         let plain = url.userinfo.is_none()
             && !text.contains(|c: char| c.is_whitespace() || c == '\\')
-            && !segments.iter().any(leaves_its_place);
+            && !segments.iter().any(is_path_traversal);
         plain.then_some(Self { url, segments })
     }
 

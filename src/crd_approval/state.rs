@@ -25,7 +25,7 @@ pub struct Condition {
     pub message: String,
 }
 
-/// Whether `group` is `domain` or lies under it.
+/// Whether `group` is `domain` or one of its subdomains.
 pub fn is_within(group: &str, domain: &str) -> bool {
     group.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
 }

@@ -1,8 +1,7 @@
 //! The `hookPlan` query, and a plan as JSON.
 //!
-//! A step's text is a piece that depends on its hook and a piece that depends on its host. Each piece
-//! is escaped and measured once, so the size is known before the answer is allocated, and writing it
-//! is mere copying.
+//! The JSON of a step is joined from pieces that depend only on its hook or only on its host. Each piece
+//! is escaped and measured before it is used, so the size of the answer is known before it is allocated.
 
 use super::cluster::read_address;
 use super::fields::{error, text};
@@ -10,7 +9,7 @@ use super::plan::Run;
 use super::{Cluster, ExtraEnv, Operation, Plan, Plugin, Selection};
 use crate::json::{Error, Node, quote, to_text};
 
-/// The answer and its quoted copy in the response must fit the module's 256 MiB beside the request.
+/// The module has 256 MiB for the request, the answer, and the quoted copy of the answer in the response.
 const MAX_ANSWER_MIB: usize = 80;
 
 const MAX_PLUGINS: usize = 10_000;
@@ -25,6 +24,7 @@ pub(crate) fn query(request: Node<'_>) -> Result<String, Error> {
     let extra = ExtraEnv { image: entries(image_env)?, command_line: entries(env)? };
     let cluster = Cluster::read(request.require("cluster")?, &extra)?;
 
+    // The key is required, but it may be null.
     if plugins.is_absent() {
         request.require("plugins")?;
     }
@@ -57,7 +57,7 @@ impl Plan<'_> {
     /// `{"steps": [{phase, hook, host, command}], "warnings": []}`, or an error if that would take more
     /// than `limit_mib` as a JSON string.
     pub fn to_json(&self, limit_mib: usize) -> Result<String, Error> {
-        self.refuse_the_hopeless(limit_mib)?;
+        self.check_env_size(limit_mib)?;
         const START: &str = r#"{"steps":["#;
         let end = Piece::new(format!(r#"],"warnings":{}}}"#, to_text(self.warnings())));
         let mut pieces = Pieces::new(self);
@@ -82,16 +82,16 @@ impl Plan<'_> {
         Ok(json + &end.text)
     }
 
-    /// Refuses a plan whose variables alone are too large, without the work of writing them out.
-    fn refuse_the_hopeless(&self, limit_mib: usize) -> Result<(), Error> {
+    /// Refuses a plan early if its env variables alone are over the limit. This only adds up their lengths.
+    fn check_env_size(&self, limit_mib: usize) -> Result<(), Error> {
         let cluster = self.cluster;
-        let least = cluster.env.least_lengths(cluster.groups.iter().map(|group| &group.env));
-        let lengths = self.positions().map(|(_, host)| least[cluster.hosts[host].group]);
+        let min_lengths = cluster.env.min_export_lengths(cluster.groups.iter().map(|group| &group.env));
+        let lengths = self.positions().map(|(_, host)| min_lengths[cluster.hosts[host].group]);
         self.ensure_fits(lengths.fold(0, usize::saturating_add), limit_mib)
     }
 
     fn ensure_fits(&self, length: usize, limit_mib: usize) -> Result<(), Error> {
-        if length >> 20 < limit_mib {
+        if length / (1 << 20) < limit_mib {
             return Ok(());
         }
         Err(error(format_args!(
@@ -101,17 +101,17 @@ impl Plan<'_> {
         )))
     }
 
-    /// Each step as the positions of its run and its host.
+    /// For each step, the index of its run and the index of its host.
     fn positions(&self) -> impl Iterator<Item = (usize, usize)> {
         self.runs.iter().enumerate().flat_map(|(at, run)| run.hosts.iter().map(move |&host| (at, host)))
     }
 }
 
-/// A stretch of the answer.
+/// A part of the answer's JSON text.
 #[derive(Clone)]
 struct Piece {
     text: String,
-    /// The length once the answer is itself a JSON string.
+    /// The length of `text` after the response has quoted the whole answer as a JSON string.
     quoted_length: usize,
 }
 
@@ -127,7 +127,7 @@ impl Piece {
 struct Pieces<'a> {
     plan: &'a Plan<'a>,
     hosts: Vec<Option<Piece>>,
-    /// The run at hand: steps come run by run, so the pieces of earlier ones need not be kept.
+    /// The index of the current run. Steps are in run order, so only its `head` and `tails` are kept.
     run: usize,
     head: Option<Piece>,
     /// Without sudo, and with it.
@@ -158,7 +158,7 @@ impl<'a> Pieces<'a> {
     }
 }
 
-/// `text` as it stands between the quotes of a JSON string.
+/// `text` escaped for a JSON string, without the surrounding quotes.
 fn escaped(text: &str) -> String {
     let mut quoted = quote(text);
     quoted.pop();

@@ -1,4 +1,4 @@
-//! A Clusterfile's `kind: Cluster`, as far as hooks depend on it.
+//! The fields of a Clusterfile's `kind: Cluster` that hooks depend on.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -11,7 +11,7 @@ use super::warnings::Warnings;
 use crate::json::{Error, Node};
 use crate::suggest::quoted;
 
-/// Room for tens of thousands of hosts, with tables that stay small beside a plan.
+/// In bytes. This allows tens of thousands of hosts, and leaves most of the memory for the plan.
 const MAX_CLUSTER: usize = 2 << 20;
 
 /// Linux's `PATH_MAX`.
@@ -33,7 +33,7 @@ pub struct Cluster<'a> {
 
 pub(super) struct Host {
     pub address: IpAddr,
-    /// The last group that lists the address, which gives it its env and login.
+    /// The group that gives the host its env and login. If several list the address, the last one does.
     pub group: usize,
 }
 
@@ -93,7 +93,7 @@ impl<'a> Cluster<'a> {
         }
         cluster.ssh = cluster.read_ssh(ssh)?;
         for registry in members(registry, ["localRegistry", "externalRegistry"])? {
-            cluster.keep_password(member(registry, "password")?)?;
+            cluster.add_password(text(member(registry, "password")?)?);
         }
         for (position, entry) in hosts.items()?.enumerate() {
             cluster.add_group(position, entry)?;
@@ -111,19 +111,19 @@ impl<'a> Cluster<'a> {
         self.passwords.iter().map(AsRef::as_ref)
     }
 
-    /// What sealer would drop from the object, or would let a shell expand.
+    /// Warnings about values that sealer would drop, or that it would let a shell expand.
     pub fn lint(&self) -> Vec<String> {
         let mut warnings = self.warnings.clone();
-        self.warn_of_expansion(&mut warnings);
+        self.warn_about_expansion(&mut warnings);
         for group in &self.groups {
-            group.env.warn_of_expansion(&mut warnings);
+            group.env.warn_about_expansion(&mut warnings);
         }
         warnings.as_slice().to_vec()
     }
 
-    /// Warns of what sealer would expand on every host.
-    pub(super) fn warn_of_expansion(&self, warnings: &mut Warnings) {
-        self.env.warn_of_expansion(warnings);
+    /// Warns about the shared env values and the working directory, if sealer would let a shell expand them.
+    pub(super) fn warn_about_expansion(&self, warnings: &mut Warnings) {
+        self.env.warn_about_expansion(warnings);
         if shell::quote(&self.rootfs) != self.rootfs {
             warnings.add(format!(
                 "sealer would let the shell split or expand the working directory {}, which comes from \
@@ -145,21 +145,21 @@ impl<'a> Cluster<'a> {
         self.roles.contains_key(role)
     }
 
-    /// The hosts that have `role`, in the Clusterfile's order and with its repeats.
+    /// The hosts that have `role`, in the Clusterfile's order. A host that is listed twice comes twice.
     pub(super) fn hosts_with(&self, role: &str) -> impl Iterator<Item = usize> {
         let groups = self.roles.get(role).into_iter().flatten();
         groups.flat_map(|&group| self.groups[group].hosts.iter().copied())
     }
 
     pub(super) fn login(&self, host: usize) -> Login<'_> {
-        fn first(choices: [&str; 3]) -> &str {
+        fn first_set(choices: [&str; 3]) -> &str {
             choices.into_iter().find(|choice| !choice.is_empty()).unwrap_or_default()
         }
         let (own, shared) = (&self.groups[self.hosts[host].group].ssh, &self.ssh);
         Login {
-            user: first([&own.user, &shared.user, "root"]),
-            port: first([&own.port, &shared.port, ""]),
-            key: first([&own.key, &shared.key, ""]),
+            user: first_set([&own.user, &shared.user, "root"]),
+            port: first_set([&own.port, &shared.port, ""]),
+            key: first_set([&own.key, &shared.key, ""]),
             has_password: own.has_password || shared.has_password,
         }
     }
@@ -200,20 +200,21 @@ impl<'a> Cluster<'a> {
     fn read_ssh(&mut self, ssh: Node<'a>) -> Result<Ssh<'a>, Error> {
         let [user, port, key, password, passphrase] =
             members(ssh, ["user", "port", "pk", "passwd", "pkPasswd"])?;
-        let has_password = self.keep_password(password)? | self.keep_password(passphrase)?;
+        let (password, passphrase) = (text(password)?, text(passphrase)?);
+        let has_password = !password.is_empty() || !passphrase.is_empty();
+        self.add_password(password);
+        self.add_password(passphrase);
         Ok(Ssh { user: text(user)?, port: text(port)?, key: text(key)?, has_password })
     }
 
-    /// Returns whether there is a password.
-    fn keep_password(&mut self, password: Node<'a>) -> Result<bool, Error> {
-        let password = text(password)?;
-        let is_set = !password.is_empty();
-        self.passwords.extend(is_set.then_some(password));
-        Ok(is_set)
+    fn add_password(&mut self, password: Cow<'a, str>) {
+        if !password.is_empty() {
+            self.passwords.push(password);
+        }
     }
 }
 
-/// An IP address, and nothing that `ssh` could take for a name or an option.
+/// Reads an IP address. Other text is refused, because `ssh` could read it as a host name or an option.
 pub fn read_address(ip: Node<'_>) -> Result<IpAddr, Error> {
     let written = text(ip)?;
     written.parse().map(|address: IpAddr| address.to_canonical()).map_err(|_| {
@@ -224,7 +225,7 @@ pub fn read_address(ip: Node<'_>) -> Result<IpAddr, Error> {
     })
 }
 
-/// `<dataRoot>/<name>/rootfs`, cleaned as Go's `filepath.Join` does, without a look at any disk.
+/// `<dataRoot>/<name>/rootfs`, cleaned as Go's `filepath.Join` does. It does not read the disk.
 fn rootfs(data_root: &str, name: &str) -> String {
     let data_root = if data_root.is_empty() { "/var/lib/sealer/data" } else { data_root };
     let is_absolute = data_root.starts_with('/');
@@ -241,7 +242,7 @@ fn rootfs(data_root: &str, name: &str) -> String {
     let path = parts.join("/");
     match is_absolute {
         true => format!("/{path}"),
-        // `cd` would take it for an option.
+        // `cd` would read the path as an option.
         false if path.starts_with('-') => format!("./{path}"),
         false => path,
     }

@@ -32,7 +32,7 @@ const RESERVED: [&str; 12] = [
 pub struct ExtraEnv {
     /// The image's env, which everything else overrides.
     pub image: Vec<String>,
-    /// sealer's `--env`, which overrides the cluster's env and gives way to a host's.
+    /// sealer's `--env`, which overrides the cluster's env. A host's own env overrides it.
     pub command_line: Vec<String>,
 }
 
@@ -45,16 +45,16 @@ impl Env {
     pub fn of_cluster(spec: Node<'_>, extra: &ExtraEnv, warnings: &mut Warnings) -> Result<Self, Error> {
         let [entries, registry, runtime] = members(spec, ["env", "registry", "containerRuntime"])?;
         let mut env = Self::read(entries, "spec.env", warnings)?;
-        env.0.retain(|name, _| {
-            let reserved = RESERVED.iter().find(|reserved| name.starts_with(**reserved));
-            if let Some(reserved) = reserved {
+        let reserved_prefix = |name: &str| RESERVED.into_iter().find(|prefix| name.starts_with(prefix));
+        for name in env.0.keys() {
+            if let Some(reserved) = reserved_prefix(name) {
                 let name = quoted(name);
                 warnings.add(format!(
                     "spec.env: sealer drops {name}, as it does all that starts with {reserved}"
                 ));
             }
-            reserved.is_none()
-        });
+        }
+        env.0.retain(|name, _| reserved_prefix(name).is_none());
         env.set_service_addresses().map_err(|fault| entries.error(fault))?;
         env.set_registry(registry)?;
         let runtime = text(member(runtime, "type")?)?;
@@ -73,7 +73,7 @@ impl Env {
         Ok(all)
     }
 
-    /// A list of `KEY=VALUE` entries, which messages call `field`.
+    /// Reads a list of `KEY=VALUE` entries. `field` is its name in warnings.
     pub fn read(entries: Node<'_>, field: &str, warnings: &mut Warnings) -> Result<Self, Error> {
         let mut env = Self::default();
         for (position, entry) in entries.items()?.enumerate() {
@@ -87,7 +87,7 @@ impl Env {
     }
 
     /// Warns of the values that sealer's shell would have changed.
-    pub fn warn_of_expansion(&self, warnings: &mut Warnings) {
+    pub fn warn_about_expansion(&self, warnings: &mut Warnings) {
         for (name, _) in self.0.iter().filter(|(_, value)| shell::changes_in_double_quotes(value)) {
             warnings.add(format!(
                 "env {}: sealer would let the shell expand the $, backtick, backslash or double quote in its \
@@ -112,8 +112,8 @@ impl Env {
         statements.concat()
     }
 
-    /// For the variables of each of `hosts`, a length that [`Self::exports`] is sure to reach.
-    pub fn least_lengths<'a>(&self, hosts: impl Iterator<Item = &'a Self>) -> Vec<usize> {
+    /// For each of `hosts`, a lower bound on the length of [`Self::exports`].
+    pub fn min_export_lengths<'a>(&self, hosts: impl Iterator<Item = &'a Self>) -> Vec<usize> {
         let length = |(name, value): (&String, &String)| r#"export =""; "#.len() + name.len() + value.len();
         let shared: usize = self.0.iter().map(length).sum();
         let with_own = |host: &Self| {
@@ -124,7 +124,7 @@ impl Env {
         hosts.map(with_own).collect()
     }
 
-    /// An entry is named by its position: any part of a malformed one may be a secret.
+    /// Adds one entry. A warning gives only its position, because a malformed entry may contain a secret.
     fn add(&mut self, entry: &str, field: &str, position: usize, warnings: &mut Warnings) {
         let fault = match entry.split_once('=') {
             Some((name, value)) if shell::is_name(name) => return self.set(name, value),
@@ -187,7 +187,7 @@ impl Env {
     }
 }
 
-/// The address `n` places into `network`, if that is a CIDR with room for it.
+/// Address number `n` of `network`, or `None` if that is not a CIDR or is too small.
 fn nth_address(network: &str, n: u8) -> Option<IpAddr> {
     let (address, prefix) = network.split_once('/')?;
     let prefix: u32 = prefix.parse().ok().filter(|_| !prefix.starts_with('+'))?;

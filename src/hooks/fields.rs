@@ -6,16 +6,16 @@ use crate::json::{Error, Kind, Node};
 
 /// Members of an object, whatever the letter case of their keys.
 ///
-/// sealer sorts the keys before it decodes them, so of `Type` and `type` the greater counts.
+/// If a key has several spellings, the last in byte order wins (`type` over `Type`), as in sealer.
 pub fn members<'a, const N: usize>(object: Node<'a>, keys: [&str; N]) -> Result<[Node<'a>; N], Error> {
     let mut found = object.fields(keys)?;
-    let mut spelt = [const { Cow::Borrowed("") }; N];
+    let mut spellings = [const { Cow::Borrowed("") }; N];
     for (key, value) in object.entries()? {
         if let Some(at) = keys.iter().position(|wanted| wanted.eq_ignore_ascii_case(&key))
             && !value.is_null()
-            && key >= spelt[at]
+            && key >= spellings[at]
         {
-            (found[at], spelt[at]) = (value, key);
+            (found[at], spellings[at]) = (value, key);
         }
     }
     Ok(found)

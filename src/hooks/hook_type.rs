@@ -18,7 +18,7 @@ pub trait HookType {
 
 const TYPES: [&dyn HookType; 1] = [&Shell];
 
-/// The type that is spelt exactly so, or else what is wrong and what to write.
+/// The type with exactly this name. The error says what to write instead.
 pub fn named(name: &str) -> Result<&'static dyn HookType, String> {
     TYPES.into_iter().find(|known| known.name() == name).ok_or_else(|| {
         let known = TYPES.map(|known| known.name()).join(" or ");

@@ -1,7 +1,7 @@
 //! What is wrong with one Plugin object.
 //!
-//! Each fault is a finding of its own, whose text depends on nothing else in the object. That is how
-//! admission tells an old violation from a new one.
+//! Each problem is a separate finding, and its text does not depend on the rest of the object. Admission
+//! relies on this: it compares the findings before and after an update to see which problems are new.
 
 use std::borrow::Cow;
 
@@ -25,7 +25,7 @@ pub fn lint(object: Node<'_>) -> Vec<Finding> {
     Report::of(object, text)
 }
 
-/// Judges an object that a cluster is to store, where a number is no string.
+/// Judges an object at admission. Unlike [`lint`], it refuses a number where a string is expected.
 pub fn lint_stored(object: Node<'_>) -> Vec<Finding> {
     Report::of(object, |value| value.text().and_then(|_| text(value)))
 }
@@ -37,9 +37,13 @@ pub fn lint_action(action: &str) -> Vec<Finding> {
     report.0
 }
 
-/// Says which roles in the scope of a host hook no host of `cluster` has.
+/// A warning if the hook runs on hosts, and its scope names a role that no host of `cluster` has.
 pub fn lint_scope(plugin: &Plugin<'_>, cluster: &Cluster<'_>) -> Option<String> {
-    if plugin.phases().any(Phase::is_host_phase) { scope::vacancies(&plugin.scope, cluster) } else { None }
+    if plugin.phases().any(Phase::is_host_phase) {
+        scope::unmatched_roles(&plugin.scope, cluster)
+    } else {
+        None
+    }
 }
 
 #[derive(Default)]
@@ -76,9 +80,9 @@ impl Report {
         if let (Some(action), Some(scope)) = (&action, &scope) {
             self.scope(action, scope);
         }
-        // An unknown type is most likely to become SHELL, so its data is judged as a script.
-        let judge = hook_type.and_then(Result::ok).unwrap_or(&super::shell::Shell);
-        if let Err(fault) = judge.check(&data?) {
+        // The fix for an unknown type is most likely SHELL, so check its data as a script.
+        let hook_type = hook_type.and_then(Result::ok).unwrap_or(&super::shell::Shell);
+        if let Err(fault) = hook_type.check(&data?) {
             self.deny("spec.data", fault);
         }
         Some(())
@@ -138,20 +142,20 @@ impl Report {
     fn scope(&mut self, action: &str, scope: &str) {
         const FIELD: &str = "spec.scope";
         let is_empty = scope::roles(scope).next().is_none();
-        // A padded phase counts here, so that one round of fixes is enough.
+        // Also count a phase with spaces around it, so that the user sees both problems at once.
         let named = |phase: &Phase| action.split('|').any(|piece| piece.trim() == phase.name());
-        let mut is_used = false;
+        let mut has_host_phase = false;
         for phase in Phase::ALL.into_iter().filter(named) {
-            is_used |= phase.is_host_phase();
+            has_host_phase |= phase.is_host_phase();
             match (phase.is_host_phase(), is_empty) {
                 (true, true) => self.deny(FIELD, &scope::missing(phase)),
                 (false, false) => self.warn(FIELD, &scope::ignored(phase)),
                 _ => {}
             }
         }
-        if is_used {
-            let suspects = scope::roles(scope).filter_map(|role| Some((role, scope::misconception(role)?)));
-            for (role, advice) in suspects.take(scope::MAX_NAMED) {
+        if has_host_phase {
+            let mistakes = scope::roles(scope).filter_map(|role| Some((role, scope::advice_for_role(role)?)));
+            for (role, advice) in mistakes.take(scope::MAX_ROLES_IN_MESSAGE) {
                 let role = quoted(role);
                 self.warn(
                     FIELD,
@@ -161,8 +165,12 @@ impl Report {
         }
     }
 
+    /// The value, or `None` after reporting that `field` cannot be read.
     fn read<T>(&mut self, field: &str, value: Result<T, Error>) -> Option<T> {
-        value.map_err(|error| self.add(Some(Code::Unreadable), field, error.message())).ok()
+        if let Err(error) = &value {
+            self.add(Some(Code::Unreadable), field, error.message());
+        }
+        value.ok()
     }
 
     fn deny(&mut self, field: &str, message: &str) {
@@ -181,7 +189,7 @@ impl Report {
     }
 }
 
-/// Why a piece of an action never runs, and what to write.
+/// The message for an entry of `spec.action` that is not a phase.
 fn not_a_phase(piece: &str) -> String {
     let (name, shown) = (piece.trim(), quoted(piece));
     if let Some(replacement) = legacy::action(name) {

@@ -57,7 +57,7 @@ impl Phase {
         Self { tears_down: true, ..self }
     }
 
-    /// The phase that is spelt exactly so.
+    /// The phase with exactly this name.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|phase| phase.name == name)
     }

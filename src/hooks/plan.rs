@@ -9,8 +9,11 @@ use super::warnings::Warnings;
 use super::{Cluster, Phase, Plugin, scope, shell};
 use crate::json::Error;
 
-/// Bounds the work of matching scopes, which a small input can otherwise make quadratic.
+/// Limits the work of matching scopes to hosts. Without it, a small input could cost hooks times hosts.
 const MAX_MATCHES: usize = 2_000_000;
+
+/// A [`Run`] takes about as much memory as this many matched hosts.
+const MATCHES_PER_RUN: usize = 16;
 
 /// The part of a cluster's life to plan.
 #[derive(Debug, Clone, Copy)]
@@ -60,8 +63,8 @@ impl<'a> Plan<'a> {
                 for time in 0..times {
                     let run = Run { phase, plugin, hosts: matcher.hosts(phase, &plugin.scope)? };
                     if time == 0 && !plan.warnings.is_full() {
-                        plan.warn_of_reach(&run);
-                        plan.warn_of_script(&run);
+                        plan.warn_about_hosts(&run);
+                        plan.warn_about_script(&run);
                     }
                     if run.hosts.is_empty() {
                         break;
@@ -70,11 +73,11 @@ impl<'a> Plan<'a> {
                 }
             }
         }
-        plan.warn_of_env();
+        plan.warn_about_env();
         Ok(plan)
     }
 
-    /// Hooks that reach no host, and all else that their author may not expect.
+    /// Warnings about hooks that run on no host, and about other behaviour that may surprise their author.
     pub fn warnings(&self) -> &[String] {
         self.warnings.as_slice()
     }
@@ -88,7 +91,7 @@ impl<'a> Plan<'a> {
         self.warn(about(plugin.name(), message));
     }
 
-    fn warn_of_reach(&mut self, &Run { phase, plugin, ref hosts }: &Run<'_>) {
+    fn warn_about_hosts(&mut self, &Run { phase, plugin, ref hosts }: &Run<'_>) {
         let has_scope = scope::roles(&plugin.scope).next().is_some();
         let warning = match (phase.is_host_phase(), has_scope) {
             (false, _) if hosts.is_empty() => Some(format!(
@@ -103,7 +106,7 @@ impl<'a> Plan<'a> {
                     let why = format!("none of the hosts in this operation has a role in the scope {scope}");
                     self.warn_about(plugin, &format!("{phase} runs on no host: {why}"));
                 }
-                scope::vacancies(&plugin.scope, self.cluster)
+                scope::unmatched_roles(&plugin.scope, self.cluster)
             }
         };
         if let Some(warning) = warning {
@@ -114,7 +117,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn warn_of_script(&mut self, &Run { plugin, ref hosts, .. }: &Run<'_>) {
+    fn warn_about_script(&mut self, &Run { plugin, ref hosts, .. }: &Run<'_>) {
         if let Err(fault) = plugin.hook_type.check(plugin.data()) {
             self.warn_about(plugin, fault);
         }
@@ -137,20 +140,20 @@ impl<'a> Plan<'a> {
         }
     }
 
-    fn warn_of_env(&mut self) {
+    fn warn_about_env(&mut self) {
         let cluster = self.cluster;
         for warning in cluster.warnings.as_slice() {
             self.warn(warning.clone());
         }
         if !self.runs.is_empty() {
-            cluster.warn_of_expansion(&mut self.warnings);
+            cluster.warn_about_expansion(&mut self.warnings);
         }
-        let mut is_reached = vec![false; cluster.groups.len()];
+        let mut is_used = vec![false; cluster.groups.len()];
         for &host in self.runs.iter().flat_map(|run| &run.hosts) {
-            is_reached[cluster.hosts[host].group] = true;
+            is_used[cluster.hosts[host].group] = true;
         }
-        for (group, _) in cluster.groups.iter().zip(is_reached).filter(|(_, is_reached)| *is_reached) {
-            group.env.warn_of_expansion(&mut self.warnings);
+        for (group, _) in cluster.groups.iter().zip(is_used).filter(|(_, is_used)| *is_used) {
+            group.env.warn_about_expansion(&mut self.warnings);
         }
     }
 }
@@ -158,14 +161,14 @@ impl<'a> Plan<'a> {
 /// Turns scopes into hosts.
 struct Matcher<'a> {
     cluster: &'a Cluster<'a>,
-    /// For each host, whether it is in the operation and not yet taken by the scope at hand.
-    is_free: Vec<bool>,
+    /// For each host, whether it is in the operation and the current scope has not selected it yet.
+    is_available: Vec<bool>,
     matches: usize,
 }
 
 impl<'a> Matcher<'a> {
     fn new(cluster: &'a Cluster<'a>, covered: Option<&[IpAddr]>) -> Result<Self, Error> {
-        let mut is_free = vec![covered.is_none(); cluster.hosts.len()];
+        let mut is_available = vec![covered.is_none(); cluster.hosts.len()];
         for &address in covered.unwrap_or_default() {
             let host = cluster.position(address).ok_or_else(|| {
                 error(format_args!(
@@ -173,15 +176,14 @@ impl<'a> Matcher<'a> {
                      whether it is being added or removed"
                 ))
             })?;
-            is_free[host] = true;
+            is_available[host] = true;
         }
-        Ok(Self { cluster, is_free, matches: 0 })
+        Ok(Self { cluster, is_available, matches: 0 })
     }
 
     fn hosts(&mut self, phase: Phase, scope: &str) -> Result<Vec<usize>, Error> {
         let cluster = self.cluster;
-        // A run costs about as much memory as this many of its hosts.
-        self.spend(16)?;
+        self.spend(MATCHES_PER_RUN)?;
         if !phase.is_host_phase() {
             return Ok(cluster.hosts_with("master").take(1).collect());
         }
@@ -189,12 +191,13 @@ impl<'a> Matcher<'a> {
         let mut hosts = Vec::new();
         for host in scope::roles(scope).flat_map(|role| cluster.hosts_with(role)) {
             self.spend(1)?;
-            if std::mem::take(&mut self.is_free[host]) {
+            if self.is_available[host] {
+                self.is_available[host] = false;
                 hosts.push(host);
             }
         }
         for &host in &hosts {
-            self.is_free[host] = true;
+            self.is_available[host] = true;
         }
         Ok(hosts)
     }

@@ -10,7 +10,7 @@ use crate::json::{Error, Node};
 /// The keys of a Plugin's `spec`.
 pub const SPEC_KEYS: [&str; 4] = ["type", "action", "scope", "data"];
 
-/// Far more than a command line can hold, and little enough to quote in the module's memory.
+/// In bytes. This is far more than a command line can hold, and the module still has memory to quote it.
 const MAX_SCRIPT: usize = 1 << 20;
 
 /// One hook.
@@ -71,12 +71,12 @@ impl<'a> Plugin<'a> {
         self.phases.iter().copied()
     }
 
-    /// `spec.data`, less the final newline, or the final two for a hook from a folder.
+    /// `spec.data` without its final newline. For a hook from a folder, sealer removes up to two.
     pub fn data(&self) -> &str {
-        fn chomp(text: &str) -> &str {
+        fn strip_newline(text: &str) -> &str {
             text.strip_suffix('\n').unwrap_or(text)
         }
-        chomp(if self.from_folder { chomp(&self.data) } else { &self.data })
+        strip_newline(if self.from_folder { strip_newline(&self.data) } else { &self.data })
     }
 }
 

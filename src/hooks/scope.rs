@@ -6,7 +6,7 @@ use super::{Cluster, Phase};
 use crate::suggest::quoted;
 
 /// A message names at most this many roles.
-pub const MAX_NAMED: usize = 8;
+pub const MAX_ROLES_IN_MESSAGE: usize = 8;
 
 /// The roles of a scope, left to right.
 pub fn roles(scope: &str) -> impl Iterator<Item = &str> {
@@ -26,8 +26,8 @@ pub fn ignored(phase: Phase) -> String {
     format!("the cluster phase {phase} ignores the scope and runs on master0 only")
 }
 
-/// Advice for a role that looks like another way of choosing hosts.
-pub fn misconception(role: &str) -> Option<&'static str> {
+/// Advice if `role` looks like a mistake, such as a wildcard, an address or a label.
+pub fn advice_for_role(role: &str) -> Option<&'static str> {
     let is_address = |text: &str| text.parse::<IpAddr>().is_ok();
     Some(match role {
         "all" | "*" => "there is no wildcard, so list the roles, such as \"master|node\"",
@@ -45,24 +45,25 @@ pub fn misconception(role: &str) -> Option<&'static str> {
     })
 }
 
-/// What is wrong with the roles of `scope` that no host has.
+/// A warning about the roles of `scope` that no host has.
 ///
-/// While another role selects a host, `master` and `node` may be vacant: one image serves many clusters.
-pub fn vacancies(scope: &str, cluster: &Cluster<'_>) -> Option<String> {
-    let selects = roles(scope).any(|role| cluster.has_role(role));
-    let vacant = roles(scope).filter(|role| !cluster.has_role(role));
-    let faults: Vec<_> = vacant
-        .filter(|role| !(selects && matches!(*role, "master" | "node")))
-        .take(MAX_NAMED)
-        .map(|role| match misconception(role) {
+/// `master` and `node` are not reported if another role selects a host, because one image serves many clusters.
+pub fn unmatched_roles(scope: &str, cluster: &Cluster<'_>) -> Option<String> {
+    let selects_a_host = roles(scope).any(|role| cluster.has_role(role));
+    let unmatched = roles(scope).filter(|role| !cluster.has_role(role));
+    let faults: Vec<_> = unmatched
+        .filter(|role| !(selects_a_host && matches!(*role, "master" | "node")))
+        .take(MAX_ROLES_IN_MESSAGE)
+        .map(|role| match advice_for_role(role) {
             Some(advice) => format!("no host has the role {} ({advice})", quoted(role)),
             None => format!("no host has the role {}", quoted(role)),
         })
         .collect();
     (!faults.is_empty()).then(|| {
-        let known: Vec<_> = cluster.roles().take(MAX_NAMED).map(quoted).collect();
+        let known: Vec<_> = cluster.roles().take(MAX_ROLES_IN_MESSAGE).map(quoted).collect();
         let known = if known.is_empty() { "none".into() } else { known.join(", ") };
-        let effect = if selects { "part of the scope selects nothing" } else { "the scope selects no host" };
+        let effect =
+            if selects_a_host { "part of the scope selects nothing" } else { "the scope selects no host" };
         format!("{effect}: {}; roles in the cluster: {known}", faults.join(", "))
     })
 }

@@ -1,4 +1,4 @@
-//! The SHELL hook type, and how text stays text in bash.
+//! The SHELL hook type, and quoting for bash.
 
 use std::borrow::Cow;
 
@@ -37,7 +37,7 @@ pub fn quote(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// `export NAME="value"; `, which is sealer's form with the value made literal.
+/// `export NAME="value"; `, as sealer writes it, but with the value escaped.
 pub fn export(name: &str, value: &str) -> String {
     let mut line = ["export ", name, "=\""].concat();
     line.reserve(value.len() + 3);

@@ -1,6 +1,6 @@
 //! One hook on one host, and its command line.
 //!
-//! The command is sealer's to the byte where sealer's is sound, and is quoted where it is not.
+//! The command is identical to sealer's, except that it adds quoting where sealer's is unsafe.
 
 use std::net::IpAddr;
 
@@ -44,7 +44,7 @@ impl<'a> Step<'a> {
         self.cluster.login(self.host)
     }
 
-    /// The whole bash command line. Unlike the one in a plan's JSON, it says so when it skips the hook.
+    /// The whole bash command line. Unlike the one in a plan's JSON, it prints a note if it skips the hook.
     pub fn command(self) -> String {
         let note = format!("skipped: there is no directory {}", self.cluster.rootfs);
         let on_skip = format!("printf '%s\\n' {} >&2;", shell::quote(&note));

@@ -1,4 +1,4 @@
-//! The warnings of a plan: in the order found, each once, and not without end.
+//! The warnings of a plan: in the order found, without duplicates, and up to a limit.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ pub struct Warnings {
 }
 
 impl Warnings {
-    /// Whether further warnings are dropped, so that nobody need work them out.
+    /// Whether further warnings are dropped, so the caller can skip computing them.
     pub fn is_full(&self) -> bool {
         self.listed.len() > MAX_WARNINGS
     }

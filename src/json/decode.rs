@@ -16,16 +16,22 @@ impl<'a> Node<'a> {
         Decoder { node: self, unknown: None }.read(std::marker::PhantomData)
     }
 
-    /// Decodes the value and adds what is wrong to `problems`, every unknown key included.
+    /// Decodes the value, and adds every unknown key and any other error to `problems`.
     pub fn decode_strictly<T: Deserialize<'a>>(self, problems: &mut Vec<Error>) -> Option<T> {
         let unknown = RefCell::default();
         let result = Decoder { node: self, unknown: Some(&unknown) }.read(std::marker::PhantomData);
         problems.append(&mut unknown.into_inner());
-        result.map_err(|error| problems.push(error)).ok()
+        match result {
+            Ok(value) => Some(value),
+            Err(error) => {
+                problems.push(error);
+                None
+            }
+        }
     }
 }
 
-/// A member of a decoded struct that is left as it is, such as a Kubernetes object in the settings.
+/// A member of a struct that is not decoded with it, such as a Kubernetes object in the settings.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Embedded(usize);
 
@@ -68,7 +74,7 @@ impl schemars::JsonSchema for Embedded {
 #[derive(Clone, Copy)]
 struct Decoder<'a, 'u> {
     node: Node<'a>,
-    /// Where unknown keys of structs are gathered, if they are.
+    /// Collects the unknown keys of structs. With `None`, they are passed to the visitor.
     unknown: Option<&'u RefCell<Vec<Error>>>,
 }
 
@@ -86,12 +92,12 @@ impl<'a> Decoder<'a, '_> {
         error.located(|| self.node.path())
     }
 
-    fn whole_number(self, least: i64, most: i64) -> Result<i64, Error> {
+    fn whole_number(self, min: i64, max: i64) -> Result<i64, Error> {
         if self.node.kind() != Kind::Number {
             return Err(self.node.mistyped("a whole number"));
         }
-        let number = self.node.raw().parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| self.node.error(format_args!("expected a whole number from {least} to {most}")))
+        let number = self.node.raw().parse().ok().filter(|number| (min..=max).contains(number));
+        number.ok_or_else(|| self.node.error(format_args!("expected a whole number from {min} to {max}")))
     }
 
     fn string(self) -> Result<Cow<'a, str>, Error> {
@@ -100,9 +106,9 @@ impl<'a> Decoder<'a, '_> {
 }
 
 macro_rules! whole_numbers {
-    ($($method:ident: $least:expr, $most:expr;)*) => {$(
+    ($($method:ident: $min:expr, $max:expr;)*) => {$(
         fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-            visitor.visit_i64(self.whole_number($least, $most)?)
+            visitor.visit_i64(self.whole_number($min, $max)?)
         }
     )*};
 }
@@ -169,7 +175,7 @@ impl<'a> de::Deserializer<'a> for Decoder<'a, '_> {
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        visitor.visit_seq(Elements(self, self.node.children(tag::LIST, Kind::List)?))
+        visitor.visit_seq(Elements { decoder: self, rest: self.node.children(tag::LIST, Kind::List)? })
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -207,13 +213,16 @@ impl<'a> de::Deserializer<'a> for Decoder<'a, '_> {
     }
 }
 
-struct Elements<'a, 'u>(Decoder<'a, 'u>, Children<'a>);
+struct Elements<'a, 'u> {
+    decoder: Decoder<'a, 'u>,
+    rest: Children<'a>,
+}
 
 impl<'a> de::SeqAccess<'a> for Elements<'a, '_> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
-        self.1.next().map(|node| self.0.of(node).read(seed)).transpose()
+        self.rest.next().map(|node| self.decoder.of(node).read(seed)).transpose()
     }
 }
 
@@ -224,9 +233,9 @@ struct Pairs<'a, 'u> {
 }
 
 enum Shape<'a> {
-    /// With the keys that it has.
+    /// The names of the struct's fields.
     Struct(&'static [&'static str]),
-    /// With the value that counts for each key.
+    /// For each key, the token index of its last value.
     Map(BTreeMap<Cow<'a, str>, usize>),
 }
 
@@ -244,8 +253,8 @@ impl<'a> Pairs<'a, '_> {
                 Shape::Map(_) => continue,
             };
             if fields.contains(&name.as_ref()) {
-                let superseded = || self.rest.clone().any(|(later, _)| later.is(&name));
-                if !value.is_null() && !superseded() {
+                let is_repeated_later = || self.rest.clone().any(|(later, _)| later.is(&name));
+                if !value.is_null() && !is_repeated_later() {
                     return Some(key);
                 }
             } else if let Some(unknown) = self.value.unknown {

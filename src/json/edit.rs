@@ -4,12 +4,19 @@ use std::collections::BTreeMap;
 
 use super::{Error, Node, quote};
 
-/// Changes to values of one document. No change may lie inside a value that another replaces.
+/// Changes to values of one document. A change must not be inside a value that another change replaces.
 #[derive(Debug, Default)]
 pub struct Edits {
-    /// New text and the end of the text that it replaces, by start.
-    splices: BTreeMap<usize, (String, usize)>,
+    /// Keyed by the offset in the original text at which the replaced range starts.
+    splices: BTreeMap<usize, Splice>,
     added: usize,
+}
+
+/// New text, and the offset at which the text that it replaces ends.
+#[derive(Debug)]
+struct Splice {
+    text: String,
+    end: usize,
 }
 
 impl Edits {
@@ -27,7 +34,7 @@ impl Edits {
     pub fn replace(&mut self, value: Node<'_>, json: String) {
         let span = value.span();
         self.added += json.len();
-        self.splices.insert(span.start, (json, span.end));
+        self.splices.insert(span.start, Splice { text: json, end: span.end });
     }
 
     /// Gives the member `key` of `object` the value `json`.
@@ -41,7 +48,7 @@ impl Edits {
         Ok(())
     }
 
-    /// Adds `elements` to the end of the list `key` of `object`, and the list if there is none.
+    /// Adds `elements` to the end of the list `key` of `object`. It creates the list if there is none.
     pub fn append(&mut self, object: Node<'_>, key: &str, elements: &[String]) -> Result<(), Error> {
         let list = object.field(key)?;
         match elements {
@@ -57,7 +64,7 @@ impl Edits {
     /// Adds text before the closing bracket of a container.
     fn insert(&mut self, container: Node<'_>, json: &str) {
         let at = container.span().end.saturating_sub(1);
-        let (text, _) = self.splices.entry(at).or_insert((String::new(), at));
+        let text = &mut self.splices.entry(at).or_insert(Splice { text: String::new(), end: at }).text;
         if !text.is_empty() || !container.is_empty() {
             text.push(',');
         }
@@ -70,7 +77,7 @@ impl Edits {
         let (span, original) = (value.span(), value.raw());
         let mut result = String::with_capacity(original.len() + self.added);
         let mut done = 0;
-        for (start, (text, end)) in self.splices.range(span.clone()) {
+        for (start, Splice { text, end }) in self.splices.range(span.clone()) {
             result.push_str(original.get(done..start - span.start).unwrap_or_default());
             result.push_str(text);
             done = end - span.start;

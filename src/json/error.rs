@@ -22,7 +22,7 @@ impl Error {
         Self(Box::new(Inner { path, message }))
     }
 
-    /// The way from the document's root, such as `spec.containers[0].name`. Empty at the root.
+    /// The path from the document's root, such as `spec.containers[0].name`. Empty at the root.
     pub fn path(&self) -> &str {
         self.0.path.as_deref().unwrap_or_default()
     }
@@ -41,7 +41,7 @@ impl Error {
         &self.0.message
     }
 
-    /// Gives an error that a serde visitor raised the path of the innermost value.
+    /// Sets the path if there is none yet. An error from a serde visitor thus gets the innermost value's path.
     pub(super) fn located(mut self, path: impl FnOnce() -> String) -> Self {
         self.0.path.get_or_insert_with(path);
         self

@@ -1,11 +1,11 @@
 //! JSON that is checked once and then read lazily, in place.
 //!
-//! Every request gets a fresh instance, so whatever is parsed is parsed every time. A [`Document`]
-//! makes one pass over the text and notes where each value lies. A [`Node`] then steps over any
-//! value at no cost, decodes just what it is asked for, and knows its own path for error messages.
-//! [`Edits`] splice new text into the original, so all that they do not touch survives to the byte.
+//! Every request gets a fresh instance of the module, so nothing that is parsed can be cached. A [`Document`]
+//! makes one pass over the text and records the position of each value. A [`Node`] then skips any value in
+//! constant time, decodes only what the caller reads, and knows its own path for error messages.
+//! [`Edits`] splice new text into the original, so every other byte stays the same.
 //!
-//! As in Kubernetes, a null member reads like an absent one, and of repeated keys the last counts.
+//! As in Kubernetes, a null member reads like an absent one, and the last value of a repeated key wins.
 
 mod decode;
 mod edit;

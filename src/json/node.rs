@@ -188,7 +188,7 @@ impl<'a> Node<'a> {
         Ok(self.members()?.map(|(name, value)| (name.unescaped(), value)))
     }
 
-    /// The members of an object in key order, without nulls and with the last of repeated keys.
+    /// The members of an object in key order, without nulls. The last value of a repeated key wins.
     pub fn sorted(self) -> Result<BTreeMap<Cow<'a, str>, Self>, Error> {
         let mut sorted = BTreeMap::new();
         for (name, value) in self.entries()? {
@@ -312,7 +312,8 @@ impl<'a> Node<'a> {
     }
 }
 
-/// WASI's `memcmp` spends twenty instructions on a byte, and most keys are settled by their two ends.
+/// Compares the first and last four bytes before the rest. That decides most keys without WASI's `memcmp`,
+/// which costs twenty instructions for each byte.
 #[inline(always)]
 fn is_same_text(bytes: &[u8], text: &str) -> bool {
     let text = text.as_bytes();

@@ -1,4 +1,4 @@
-//! The one pass over the text: it checks the grammar of RFC 8259 and notes where each value lies.
+//! The one pass over the text: it checks the grammar of RFC 8259 and records the position of each value.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -10,7 +10,7 @@ use super::{Error, Node};
 /// How deep objects and lists may nest.
 pub const MAX_DEPTH: usize = 128;
 
-/// A link spends three bits on the tag, which leaves room for this many values.
+/// A [`Token`] has 29 bits for a count of tokens, and a text has at most one token for each byte.
 const MAX_BYTES: usize = (1 << 29) - 2;
 
 pub(super) mod tag {
@@ -23,23 +23,24 @@ pub(super) mod tag {
     pub const OBJECT: u32 = 6;
 }
 
-/// One value or key. Tokens lie in text order, so a container is followed by its contents.
+/// One value or key. Tokens are in text order, so a container is followed by its contents.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Token {
     pub start: u32,
     pub end: u32,
-    link: u32,
+    /// The tag in the low three bits, and the size in the rest.
+    size_and_tag: u32,
 }
 
 impl Token {
     #[inline(always)]
     fn new(start: usize, end: usize, size: usize, tag: u32) -> Self {
-        Self { start: start as u32, end: end as u32, link: (size as u32) << 3 | tag }
+        Self { start: start as u32, end: end as u32, size_and_tag: (size as u32) << 3 | tag }
     }
 
     #[inline(always)]
     pub fn tag(self) -> u32 {
-        self.link & 7
+        self.size_and_tag & 7
     }
 
     #[inline(always)]
@@ -47,10 +48,11 @@ impl Token {
         self.start as usize + 1..(self.end as usize).wrapping_sub(1)
     }
 
-    /// How many tokens the value has, its own included. While a container is being scanned: its parent.
+    /// How many tokens the value has, its own included. Until the scan has closed a container, this holds
+    /// the index of its parent instead.
     #[inline(always)]
     pub fn size(self) -> usize {
-        (self.link >> 3) as usize
+        (self.size_and_tag >> 3) as usize
     }
 }
 
@@ -100,7 +102,7 @@ enum Fault {
     TooLong,
 }
 
-/// Out of line, so that the scan's loop does not prepare its arguments on the way past.
+/// Not inlined, so that the scan's loop spends no fuel on building an error that it does not return.
 #[cold]
 #[inline(never)]
 fn expected(what: &'static str, at: usize) -> Fault {
@@ -127,6 +129,7 @@ fn scan(bytes: &[u8]) -> Result<Vec<Token>, Fault> {
     }
     let mut tokens = Vec::with_capacity(bytes.len() / 8 + 8);
     tokens.push(Token::new(0, 0, 1, tag::NULL));
+    // `open` is the index of the innermost container that is not closed yet.
     let (mut at, mut open, mut depth, mut in_object) = (0, ABSENT, 0, false);
     loop {
         if in_object {
@@ -156,7 +159,7 @@ fn scan(bytes: &[u8]) -> Result<Vec<Token>, Fault> {
             tokens.push(Token::new(at, at, open, tag));
             open = tokens.len() - 1;
             at += 1;
-            if !is_next(bytes, &mut at, closer(in_object)) {
+            if !is_next(bytes, &mut at, closing_bracket(in_object)) {
                 continue;
             }
         } else {
@@ -165,7 +168,7 @@ fn scan(bytes: &[u8]) -> Result<Vec<Token>, Fault> {
             at = end;
         }
 
-        // A value has ended: close containers until a comma asks for another.
+        // A value has ended. Close containers until a comma shows that another value follows.
         loop {
             if is_next(bytes, &mut at, b',') && open != ABSENT {
                 at += 1;
@@ -174,7 +177,7 @@ fn scan(bytes: &[u8]) -> Result<Vec<Token>, Fault> {
             if open == ABSENT {
                 return if at == bytes.len() { Ok(tokens) } else { Err(expected("the end of the text", at)) };
             }
-            if bytes.get(at) != Some(&closer(in_object)) {
+            if bytes.get(at) != Some(&closing_bracket(in_object)) {
                 return Err(expected(if in_object { "',' or '}'" } else { "',' or ']'" }, at));
             }
             at += 1;
@@ -188,7 +191,7 @@ fn scan(bytes: &[u8]) -> Result<Vec<Token>, Fault> {
 }
 
 #[inline(always)]
-fn closer(in_object: bool) -> u8 {
+fn closing_bracket(in_object: bool) -> u8 {
     if in_object { b'}' } else { b']' }
 }
 
@@ -198,16 +201,16 @@ fn is_next(bytes: &[u8], at: &mut usize, wanted: u8) -> bool {
     match bytes.get(*at) {
         Some(&byte) if byte == wanted => true,
         Some(..=b' ') => {
-            *at = blanks_end(bytes, *at);
+            *at = white_space_end(bytes, *at);
             bytes.get(*at) == Some(&wanted)
         }
         _ => false,
     }
 }
 
-/// Out of line, as the host sends none.
+/// Not inlined, because Kubewarden sends JSON without white space.
 #[inline(never)]
-fn blanks_end(bytes: &[u8], mut at: usize) -> usize {
+fn white_space_end(bytes: &[u8], mut at: usize) -> usize {
     while matches!(bytes.get(at), Some(b' ' | b'\n' | b'\t' | b'\r')) {
         at += 1;
     }
@@ -221,7 +224,7 @@ fn string(bytes: &[u8], start: usize) -> Result<(usize, u32), Fault> {
     if is_quote { Ok((at + 1, tag::STRING)) } else { rest_of_string(bytes, at) }
 }
 
-/// Takes over at the first escape, or in the last bytes of the text.
+/// The slow path of [`string`]. It continues from the first escape, or in the last 15 bytes of the text.
 #[inline(never)]
 fn rest_of_string(bytes: &[u8], mut at: usize) -> Result<(usize, u32), Fault> {
     let mut tag = tag::STRING;
@@ -241,7 +244,8 @@ fn rest_of_string(bytes: &[u8], mut at: usize) -> Result<(usize, u32), Fault> {
 fn plain_run_end(bytes: &[u8], mut at: usize) -> (usize, bool) {
     while let Some(Ok(chunk)) = bytes.get(at..at.wrapping_add(16)).map(<[u8; 16]>::try_from) {
         let chunk = u8x16::from_array(chunk);
-        // Flipping this bit turns a quote into 0x20 and keeps the control characters below it.
+        // XOR with 2 turns a quote (0x22) into 0x20 and keeps control characters below 0x20, so that one
+        // comparison finds both.
         let quotes_and_controls = (chunk ^ u8x16::splat(2)).simd_lt(u8x16::splat(0x21));
         match (quotes_and_controls | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask() {
             0 => at += 16,

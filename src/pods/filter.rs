@@ -1,4 +1,4 @@
-//! The one matcher behind Pod rules and Pod lists.
+//! Matching Pods, for both Pod rules and Pod lists.
 
 use super::{Pod, Status};
 use crate::json::{Error, Node};
@@ -42,7 +42,7 @@ impl Filter {
         Ok(match self {
             Self::Status(values) => listed(values, &status.status) || listed(values, status.kind.name()),
             Self::Failing(failing) => status.failing == *failing,
-            Self::MinRestarts(least) => status.restarts >= *least,
+            Self::MinRestarts(minimum) => status.restarts >= *minimum,
             Self::Phase(values) => listed(values, &pod.phase),
             Self::Metadata(key, values) => listed(values, &pod.metadata.field(key)?.text()?),
             Self::Owner(key, values) => any_item(pod.metadata.field("ownerReferences")?, &[key], values)?,
@@ -60,10 +60,15 @@ impl Filter {
 
     /// Whether the Pod passes every one of `filters`.
     pub fn all(filters: &[Self], pod: &Pod<'_>, status: &Status) -> Result<bool, Error> {
-        filters.iter().try_fold(true, |so_far, filter| Ok(so_far && filter.matches(pod, status)?))
+        for filter in filters {
+            if !filter.matches(pod, status)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
-    /// The filter for the Pods behind a Service of their namespace. One with no selector has none.
+    /// The filter for the Pods that a Service selects. A Service with no selector selects no Pods and gives `None`.
     pub fn behind(service: Node<'_>) -> Result<Option<Self>, Error> {
         let selector = Selector::equal_to(service.at(&["spec", "selector"])?)?;
         Ok((!selector.is_empty()).then_some(Self::Selector("labels", selector)))

@@ -35,7 +35,7 @@ const PARAMETERS: [&str; 22] = [
     "podIP",
 ];
 
-/// A parameter that cannot be used. KubeSphere itself would match all or nothing, without a word.
+/// A parameter that cannot be used. KubeSphere itself would silently match all Pods or none.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ListError {
@@ -54,7 +54,7 @@ pub enum ListError {
 #[derive(Debug, Clone, Default)]
 pub struct ListQuery {
     namespace: Option<Filter>,
-    /// By parameter, so that of a repeated one the last counts.
+    /// Keyed by parameter name, so that the last value wins if a parameter is repeated.
     filters: BTreeMap<String, Filter>,
     service_name: Option<String>,
     /// The Service of that name in each namespace.
@@ -94,7 +94,9 @@ impl ListQuery {
             "sortBy" => self.by_name = value == "name",
             "ascending" => self.ascending = matches!(value, "1" | "t" | "T" | "true" | "True" | "TRUE"),
             "serviceName" => self.service_name = Some(value.into()),
-            _ => drop(self.filters.insert(parameter.into(), filter(parameter, value)?)),
+            _ => {
+                self.filters.insert(parameter.into(), filter(parameter, value)?);
+            }
         }
         Ok(())
     }
@@ -104,7 +106,7 @@ impl ListQuery {
         self.service_name.is_some()
     }
 
-    /// Takes note of a Service, if it is the one that `serviceName` asks about.
+    /// Remembers a Service, if `serviceName` names it.
     pub fn add_service(&mut self, service: Node<'_>) -> Result<(), Error> {
         let [name, namespace] = service.field("metadata")?.fields(["name", "namespace"])?;
         if self.service_name.as_ref().is_some_and(|wanted| name.is(wanted))
@@ -129,7 +131,7 @@ impl ListQuery {
         Ok(Some(SortKey(if self.by_name { None } else { pod.created()? }, pod.name()?.into())))
     }
 
-    /// Sorts what was selected and cuts out the page. Full ties keep their order.
+    /// Sorts the selected items and returns the requested page. Items with equal keys keep their order.
     pub fn page<T>(&self, mut selected: Vec<(SortKey, T)>) -> Page<T> {
         selected.sort_by(|(a, _), (b, _)| if self.ascending { a.cmp(b) } else { b.cmp(a) });
         let total_items = selected.len();
@@ -182,7 +184,9 @@ pub(crate) fn query(request: Node<'_>) -> Result<String, Error> {
     let mut selected = Vec::new();
     for node in request.require("pods")?.items()? {
         let pod = if node.is_null() { Err(node.mistyped("a Pod")) } else { Pod::read(node) }?;
-        selected.extend(query.select(&pod, &pod.status())?.map(|key| (key, node.raw())));
+        if let Some(key) = query.select(&pod, &pod.status())? {
+            selected.push((key, node.raw()));
+        }
     }
     let Page { items, total_items } = query.page(selected);
     Ok(format!(r#"{{"items":[{}],"totalItems":{total_items}}}"#, items.join(",")))

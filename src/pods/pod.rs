@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use crate::json::{Error, Node};
 use crate::k8s::time;
 
-/// A Pod, read as far as its status needs.
+/// The fields of a Pod that are needed to compute its status.
 #[derive(Debug)]
 pub struct Pod<'a> {
     pub(super) metadata: Node<'a>,
@@ -19,15 +19,15 @@ pub struct Pod<'a> {
     pub(super) init_statuses: Vec<ContainerStatus<'a>>,
     pub(super) statuses: Vec<ContainerStatus<'a>>,
     pub(super) init_containers: usize,
-    /// Regular containers and sidecars.
-    pub(super) long_running: usize,
+    /// The total in the READY column.
+    pub(super) containers_and_sidecars: usize,
     pub(super) sidecars: BTreeSet<Cow<'a, str>>,
 }
 
 #[derive(Debug)]
 pub(super) struct Condition<'a> {
     pub kind: Cow<'a, str>,
-    pub holds: bool,
+    pub is_true: bool,
     pub reason: Cow<'a, str>,
     changed_at: Node<'a>,
 }
@@ -54,14 +54,21 @@ pub(super) struct Exit<'a> {
     finished_at: Node<'a>,
 }
 
-/// The items of a list that is read into memory, where `{}` takes fifty times its three bytes.
-fn bounded(list: Node<'_>) -> Result<impl Iterator<Item = Node<'_>>, Error> {
-    const MOST: usize = 50_000;
+/// The items of a list, up to a limit. Without one, a list of many `{}` could fill the memory, because
+/// each item takes about fifty times its size in the text.
+fn limited_items(list: Node<'_>) -> Result<impl Iterator<Item = Node<'_>>, Error> {
+    const MAX_ITEMS: usize = 50_000;
     let items = list.items()?;
-    match items.clone().nth(MOST) {
+    match items.clone().nth(MAX_ITEMS) {
         None => Ok(items),
-        Some(_) => Err(list.error(format_args!("the list is longer than the limit of {MOST} entries"))),
+        Some(_) => Err(list.error(format_args!("the list is longer than the limit of {MAX_ITEMS} entries"))),
     }
+}
+
+/// Whether an optional object is there. Any other type is an error.
+fn is_present_object(value: Node<'_>) -> Result<bool, Error> {
+    let _members = value.entries()?;
+    Ok(!value.is_null())
 }
 
 impl<'a> Pod<'a> {
@@ -72,14 +79,14 @@ impl<'a> Pod<'a> {
         let [phase, reason, conditions, init_statuses, statuses] =
             status.fields(["phase", "reason", "conditions", "initContainerStatuses", "containerStatuses"])?;
         let mut sidecars = BTreeSet::new();
-        for container in bounded(init_containers)? {
+        for container in limited_items(init_containers)? {
             let [name, restart_policy] = container.fields(["name", "restartPolicy"])?;
             if restart_policy.text()? == "Always" {
                 sidecars.insert(name.text()?);
             }
         }
         let read_statuses =
-            |list: Node<'a>| bounded(list)?.map(ContainerStatus::read).collect::<Result<_, _>>();
+            |list: Node<'a>| limited_items(list)?.map(ContainerStatus::read).collect::<Result<_, _>>();
         Ok(Self {
             metadata,
             spec,
@@ -87,11 +94,11 @@ impl<'a> Pod<'a> {
             phase: phase.text()?,
             reason: reason.text()?,
             deleted: !metadata.field("deletionTimestamp")?.text()?.is_empty(),
-            conditions: bounded(conditions)?.map(Condition::read).collect::<Result<_, _>>()?,
+            conditions: limited_items(conditions)?.map(Condition::read).collect::<Result<_, _>>()?,
             init_statuses: read_statuses(init_statuses)?,
             statuses: read_statuses(statuses)?,
             init_containers: init_containers.items()?.count(),
-            long_running: containers.items()?.count() + sidecars.len(),
+            containers_and_sidecars: containers.items()?.count() + sidecars.len(),
             sidecars,
         })
     }
@@ -111,7 +118,8 @@ impl<'a> Pod<'a> {
         time::timestamp(self.metadata.field("creationTimestamp")?)
     }
 
-    /// The latest failure or finish, else the start. An init container that succeeded is neither.
+    /// When a container last exited, or else when the Pod started. While the Pod runs, an init container
+    /// that succeeded does not count.
     pub(super) fn last_event(&self) -> Result<Option<i64>, Error> {
         let init = self.init_statuses.iter().flat_map(ContainerStatus::exits);
         let init = init.filter(|exit| exit.code != 0 || self.is_finished());
@@ -142,7 +150,7 @@ impl<'a> Condition<'a> {
     fn read(condition: Node<'a>) -> Result<Self, Error> {
         let [kind, status, reason, changed_at] =
             condition.fields(["type", "status", "reason", "lastTransitionTime"])?;
-        Ok(Self { kind: kind.text()?, holds: status.text()? == "True", reason: reason.text()?, changed_at })
+        Ok(Self { kind: kind.text()?, is_true: status.text()? == "True", reason: reason.text()?, changed_at })
     }
 }
 
@@ -156,7 +164,7 @@ impl<'a> ContainerStatus<'a> {
             ready: ready.bool()?.unwrap_or_default(),
             started: started.bool()?.unwrap_or_default(),
             restarts: restarts.int()?.unwrap_or_default(),
-            running: running.entries().map(|_| !running.is_null())?,
+            running: is_present_object(running)?,
             waiting_reason: waiting.field("reason")?.text()?,
             exit: Exit::read(terminated)?,
             last_exit: Exit::read(last_state.field("terminated")?)?,

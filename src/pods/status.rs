@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::pod::{ContainerStatus, Exit, Pod};
 
-/// A Pod's state as people see it.
+/// A Pod's state as `kubectl get pods` and KubeSphere show it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Status {
@@ -30,7 +30,7 @@ pub enum StatusType {
     Running,
     /// `Error`, `Failed` and `OutOf...`.
     Error,
-    /// `Completed`, and mostly `Succeeded`.
+    /// `Completed`; also `Succeeded` if every `Ready` condition has the reason `PodCompleted`.
     Completed,
     /// All the rest, which includes plain failures such as `CrashLoopBackOff`.
     Waiting,
@@ -48,10 +48,10 @@ impl StatusType {
     }
 }
 
-/// What the init containers say.
+/// A summary of the init containers' statuses.
 #[derive(Default)]
 struct Initialization {
-    /// The STATUS text, if one of them holds the Pod up.
+    /// The STATUS text, if the Pod is still waiting for an init container.
     blocked: Option<String>,
     restarts: i64,
     sidecar_restarts: i64,
@@ -68,20 +68,20 @@ impl Pod<'_> {
         let init = self.initialization();
         let (mut ready, mut restarts) = (init.ready_sidecars, init.restarts);
         let initialized = init.blocked.is_none()
-            || self.conditions_of("Initialized").next().is_some_and(|condition| condition.holds);
+            || self.conditions_of("Initialized").next().is_some_and(|condition| condition.is_true);
         text = init.blocked.unwrap_or(text);
         if initialized {
             let running = self
                 .statuses
                 .iter()
-                .filter(|status| status.ready && status.running && offer(status).is_none())
+                .filter(|status| status.ready && status.running && container_status_text(status).is_none())
                 .count();
             ready += running;
             restarts = self
                 .statuses
                 .iter()
                 .fold(init.sidecar_restarts, |sum, status| sum.saturating_add(status.restarts));
-            text = self.statuses.iter().find_map(offer).unwrap_or(text);
+            text = self.statuses.iter().find_map(container_status_text).unwrap_or(text);
             if text == "Completed" {
                 text = self.instead_of_completed(running > 0).unwrap_or(text);
             }
@@ -94,7 +94,7 @@ impl Pod<'_> {
         Status {
             kind: self.status_type(&text),
             status: text,
-            ready: format!("{ready}/{}", self.long_running),
+            ready: format!("{ready}/{}", self.containers_and_sidecars),
             restarts,
             failing: self.is_failing(),
         }
@@ -123,9 +123,9 @@ impl Pod<'_> {
         init
     }
 
-    /// One container's `Completed` does not speak for others that still run or have failed.
-    fn instead_of_completed(&self, one_runs: bool) -> Option<String> {
-        if one_runs && self.conditions_of("Ready").any(|condition| condition.holds) {
+    /// The text that replaces `Completed` when another container is still running or has failed.
+    fn instead_of_completed(&self, any_running: bool) -> Option<String> {
+        if any_running && self.conditions_of("Ready").any(|condition| condition.is_true) {
             return Some("Running".into());
         }
         let exits = self
@@ -137,7 +137,7 @@ impl Pod<'_> {
             .filter(|exit| exit.code != 0)
             .map(Exit::label)
             .next()
-            .or_else(|| one_runs.then(|| "NotReady".into()))
+            .or_else(|| any_running.then(|| "NotReady".into()))
     }
 
     fn status_type(&self, text: &str) -> StatusType {
@@ -166,8 +166,8 @@ impl Pod<'_> {
     }
 }
 
-/// The STATUS text that a regular container proposes.
-fn offer(status: &ContainerStatus<'_>) -> Option<String> {
+/// The STATUS text for a regular container that is waiting or has exited.
+fn container_status_text(status: &ContainerStatus<'_>) -> Option<String> {
     match &*status.waiting_reason {
         "" => status.exit.as_ref().map(Exit::label),
         reason => Some(reason.into()),

@@ -6,7 +6,7 @@ use tidewaiter::Verdict;
 
 use crate::support::{assert_has, evaluate, plugin};
 
-/// A sound host hook, with the members of `changes` put into its spec.
+/// A valid host hook, with the members of `changes` put into its spec.
 fn hook(changes: Value) -> Value {
     let mut hook = plugin("h", "pre-init-host", "master", "echo hi\n");
     hook["spec"].as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
@@ -29,7 +29,7 @@ fn create(object: Value) -> Verdict {
 #[case(json!({"action": "pre-install|post-uninstall", "scope": null}))]
 #[case(json!({"type": null, "Type": "SHELL", "ACTION": "overridden by the lower-case key"}))]
 #[case(json!({"data": "#!/bin/bash\n\n  true"}))]
-fn a_sound_hook_passes_in_silence(#[case] changes: Value) {
+fn a_valid_hook_passes_without_warnings(#[case] changes: Value) {
     assert_eq!(create(hook(changes)), Verdict::default());
 }
 
@@ -63,7 +63,7 @@ fn a_sound_hook_passes_in_silence(#[case] changes: Value) {
 #[case(json!({"type": "CLUSTERCHECK"}), "spec.type", "a SHELL hook")]
 #[case(json!({"data": " \n"}), "spec.data", "empty")]
 #[case(json!({"data": "# later\n"}), "spec.data", "empty")]
-fn a_fault_is_denied_with_its_remedy(#[case] changes: Value, #[case] field: &str, #[case] remedy: &str) {
+fn a_denial_says_how_to_fix_the_hook(#[case] changes: Value, #[case] field: &str, #[case] remedy: &str) {
     let verdict = create(hook(changes));
     let [finding] = &verdict.findings[..] else { panic!("{verdict:?}") };
     assert_eq!((verdict.code(), finding.field.as_str()), (Some(403), field));
@@ -80,7 +80,7 @@ fn a_fault_is_denied_with_its_remedy(#[case] changes: Value, #[case] field: &str
 #[case(json!({"scope": "192.0.2.1-192.0.2.9"}), "addresses select nothing")]
 #[case(json!({"scope": "ssd=true"}), "labels select nothing")]
 #[case(json!({"scopes": "node"}), "did you mean \"scope\"")]
-fn a_surprise_is_a_warning(#[case] changes: Value, #[case] warning: &str) {
+fn a_likely_mistake_is_a_warning(#[case] changes: Value, #[case] warning: &str) {
     let verdict = create(hook(changes));
     assert!(verdict.accepted());
     assert_eq!(verdict.warnings().len(), 1);
@@ -88,7 +88,7 @@ fn a_surprise_is_a_warning(#[case] changes: Value, #[case] warning: &str) {
 }
 
 #[test]
-fn all_faults_come_at_once_and_the_script_is_not_echoed() {
+fn all_problems_are_reported_at_once_without_the_script() {
     let mut old =
         hook(json!({"type": "LABEL", "action": "PreJoin|pre-clean-host", "scope": "", "data": "# s3cret"}));
     old["apiVersion"] = json!("sealer.aliyun.com/v1alpha1");
@@ -103,7 +103,7 @@ fn all_faults_come_at_once_and_the_script_is_not_echoed() {
 #[case(json!({"action": ["pre-init-host"]}))]
 #[case(json!({"data": 5}))]
 #[case(json!({"data": "a\0b"}))]
-fn what_cannot_be_read_gets_400(#[case] changes: Value) {
+fn an_unreadable_hook_gets_400(#[case] changes: Value) {
     assert_eq!(create(hook(changes)).code(), Some(400));
 }
 
@@ -115,7 +115,7 @@ fn what_cannot_be_read_gets_400(#[case] changes: Value) {
 #[case::newly_broken(json!({}), json!({"scope": ""}), false)]
 #[case::another_fault(json!({"action": "PreInit"}), json!({"action": "PreInit|PostJoin"}), false)]
 #[case::another_phase(json!({"scope": ""}), json!({"scope": "", "action": "pre-init-host|upgrade-host"}), false)]
-fn an_update_is_denied_for_new_faults_only(#[case] old: Value, #[case] new: Value, #[case] passes: bool) {
+fn an_update_is_denied_only_for_new_problems(#[case] old: Value, #[case] new: Value, #[case] passes: bool) {
     let verdict = evaluate(request(Some(hook(old)), hook(new)), json!({}));
     assert_eq!(verdict.accepted(), passes, "{verdict:?}");
     assert!(!verdict.findings.is_empty());
@@ -124,7 +124,7 @@ fn an_update_is_denied_for_new_faults_only(#[case] old: Value, #[case] new: Valu
 #[rstest]
 #[case("warn", 1)]
 #[case("ignore", 0)]
-fn the_mode_softens_denials(#[case] mode: &str, #[case] warnings: usize) {
+fn the_mode_turns_denials_into_warnings_or_off(#[case] mode: &str, #[case] warnings: usize) {
     let verdict = evaluate(request(None, hook(json!({"scope": ""}))), json!({"hooks": {"mode": mode}}));
     assert_eq!((verdict.accepted(), verdict.warnings().len()), (true, warnings));
 }

@@ -6,14 +6,14 @@ use std::process::Command;
 use rstest::rstest;
 use serde_json::{Value, json};
 
-use crate::support::{Plan, ask, assert_has, cluster, path_with_sudo, plugin};
+use crate::support::{Plan, assert_has, cluster, path_with_sudo, plugin, query_plan};
 
 /// The plan of one hook on a cluster that has one master unless `spec` lists hosts.
 fn plan(mut spec: Value, phase: &str, script: &str) -> Plan {
     let master = json!([{"ips": ["10.0.0.1"], "roles": ["master"]}]);
     spec.as_object_mut().unwrap().entry("hosts").or_insert(master);
     let operation = if phase.contains("clean") { "uninstall" } else { "install" };
-    ask(json!({"cluster": cluster(spec), "plugins": [plugin("h", phase, "master", script)], "operation": operation}))
+    query_plan(json!({"cluster": cluster(spec), "plugins": [plugin("h", phase, "master", script)], "operation": operation}))
         .unwrap()
 }
 
@@ -28,7 +28,7 @@ fn bash(plan: &Plan) -> (i32, String) {
 }
 
 #[test]
-fn a_plain_command_is_sealers_to_the_byte() {
+fn a_plain_command_is_identical_to_sealers() {
     assert_eq!(
         command(json!({})),
         "export HostIP=\"10.0.0.1\"; export LocalRegistryDomain=\"sea.hub\"; export LocalRegistryPort=\"5000\"; \
@@ -54,14 +54,14 @@ fn a_plain_command_is_sealers_to_the_byte() {
 #[case(json!({"dataRoot": "../a/../../b"}), "cd ../../b/c/rootfs && ")]
 #[case(json!({"ssh": {"user": "ops", "port": 22}}), "; sudo -E /bin/bash -c 'cd ")]
 #[case(json!({"ssh": {"user": "ops"}, "hosts": [{"ips": ["10.0.0.1"], "roles": ["master"], "ssh": {"user": "root"}}]}), "\"; cd ")]
-fn the_cluster_shapes_the_command(#[case] spec: Value, #[case] part: &str) {
+fn cluster_settings_appear_in_the_command(#[case] spec: Value, #[case] part: &str) {
     assert_has(&command(spec), part);
 }
 
 #[test]
-fn a_host_beats_the_command_line_beats_the_cluster_beats_the_image() {
+fn env_precedence_is_host_then_command_line_then_cluster_then_image() {
     let hosts = json!([{"ips": ["10.0.0.1"], "roles": ["master"], "env": ["D=host", "RegistryPort=1"]}]);
-    let plan = ask(json!({
+    let plan = query_plan(json!({
         "imageEnv": ["A=image", "B=image", "C=image", "D=image"],
         "cluster": cluster(json!({"env": ["B=cluster", "C=cluster", "D=cluster"], "hosts": hosts})),
         "env": ["C=line", "D=line"],

@@ -70,7 +70,7 @@ fn lint_reports_with_file_and_line(
 }
 
 #[test]
-fn a_missing_folder_is_a_warning_unless_it_is_all_there_is() {
+fn a_missing_folder_is_a_warning_unless_it_is_the_only_input() {
     let project = project();
     assert_eq!(project.hooks("lint Clusterfile --plugins absent").status, 0);
     assert_eq!(project.hooks("lint Clusterfile --plugins absent --strict").status, 1);
@@ -79,7 +79,7 @@ fn a_missing_folder_is_a_warning_unless_it_is_all_there_is() {
 
 #[test]
 fn lint_reports_as_json() {
-    let ran = project().answering(&HOOK.replace("SHELL", "shell"), "lint - -o json");
+    let ran = project().hooks_with_input(&HOOK.replace("SHELL", "shell"), "lint - -o json");
     let finding = json!({"severity": "error", "file": "<stdin>", "line": 5, "hook": "h", "field": "spec.type",
         "message": "unknown type \"shell\", so sealer aborts every operation; use SHELL"});
     let expected = json!({"hooks": 1, "errors": 1, "warnings": 0, "findings": [finding]});

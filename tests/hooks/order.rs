@@ -4,7 +4,7 @@ use rstest::rstest;
 use serde_json::{Value, json};
 use tidewaiter::hooks::Phase;
 
-use crate::support::{Plan, ask, assert_has, cluster, plugin};
+use crate::support::{Plan, assert_has, cluster, plugin, query_plan};
 
 /// master0 is .1, though a node comes first. The host .5 is neither master nor node.
 fn five_hosts() -> Value {
@@ -17,7 +17,7 @@ fn five_hosts() -> Value {
 }
 
 fn install(plugins: &[Value]) -> Plan {
-    ask(json!({"cluster": five_hosts(), "plugins": plugins})).unwrap()
+    query_plan(json!({"cluster": five_hosts(), "plugins": plugins})).unwrap()
 }
 
 fn last_digits(plan: &Plan) -> String {
@@ -39,7 +39,7 @@ fn each_operation_has_sealers_phases(
     let everywhere = plugin("h", &Phase::ALL.map(Phase::name).join("|"), "master|node", "true");
     let request =
         json!({"cluster": five_hosts(), "plugins": [everywhere], "operation": operation, "hosts": hosts});
-    let plan = ask(request).unwrap();
+    let plan = query_plan(request).unwrap();
     let phases = plan.steps.chunk_by(|a, b| a.phase == b.phase).map(|steps| {
         let hosts: String = steps.iter().map(|step| step.host.trim_start_matches("192.0.2.")).collect();
         format!("{} {hosts}", steps[0].phase)
@@ -104,7 +104,7 @@ fn a_scope_that_misses_the_new_hosts_is_a_warning() {
     let plugins = [plugin("h", "pre-init-host", "master", "true")];
     let request =
         json!({"cluster": five_hosts(), "plugins": plugins, "operation": "scale-up", "hosts": ["192.0.2.4"]});
-    let plan = ask(request).unwrap();
+    let plan = query_plan(request).unwrap();
     assert!(plan.steps.is_empty());
     assert_has(&plan.warnings[0], "none of the hosts in this operation");
 }
@@ -112,7 +112,8 @@ fn a_scope_that_misses_the_new_hosts_is_a_warning() {
 #[test]
 fn a_cluster_phase_needs_a_master() {
     let nodes = cluster(json!({"hosts": [{"ips": ["192.0.2.1"], "roles": ["node"]}]}));
-    let plan = ask(json!({"cluster": nodes, "plugins": [plugin("h", "pre-install", "", "true")]})).unwrap();
+    let plan =
+        query_plan(json!({"cluster": nodes, "plugins": [plugin("h", "pre-install", "", "true")]})).unwrap();
     assert!(plan.steps.is_empty());
     assert_has(&plan.warnings[0], "there is no master0");
 }
@@ -133,5 +134,5 @@ fn a_cluster_phase_needs_a_master() {
 fn what_sealer_would_abort_on_is_refused(#[case] changes: Value, #[case] message: &str) {
     let mut request = json!({"cluster": five_hosts(), "plugins": []});
     request.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    assert_has(&ask(request).unwrap_err(), message);
+    assert_has(&query_plan(request).unwrap_err(), message);
 }

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 pub struct Project(TempDir);
 
 #[derive(Debug)]
-pub struct Ran {
+pub struct Output {
     pub status: i32,
     pub out: String,
     pub errors: String,
@@ -32,7 +32,7 @@ impl Project {
         path
     }
 
-    /// Writes one document to a line, with separators between: the nth is on line 2n - 1.
+    /// Writes each document on one line, with `---` lines between them. Document n is on line 2n - 1.
     pub fn write_documents(&self, name: &str, documents: &[Value]) {
         self.write(name, &documents.iter().map(Value::to_string).collect::<Vec<_>>().join("\n---\n"));
     }
@@ -44,14 +44,18 @@ impl Project {
         command
     }
 
-    pub fn hooks(&self, arguments: &str) -> Ran {
-        self.answering("", arguments)
+    pub fn hooks(&self, arguments: &str) -> Output {
+        self.hooks_with_input("", arguments)
     }
 
-    pub fn answering(&self, input: &str, arguments: &str) -> Ran {
+    pub fn hooks_with_input(&self, input: &str, arguments: &str) -> Output {
         let output =
             self.command(arguments).stdin(File::open(self.write("input", input)).unwrap()).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code().unwrap(), out: text(output.stdout), errors: text(output.stderr) }
+        Output {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            errors: text(output.stderr),
+        }
     }
 }

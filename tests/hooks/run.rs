@@ -28,7 +28,7 @@ fn project(script: &str, changes: Value) -> Project {
 #[case("", false)]
 fn nothing_runs_without_a_yes(#[case] answer: &str, #[case] runs: bool) {
     let project = project("touch ran", json!({}));
-    let ran = project.answering(answer, "run install");
+    let ran = project.hooks_with_input(answer, "run install");
     assert_has(&ran.out, "bash on this machine");
     assert_has(&ran.errors, "Run 1 step? [y/N]");
     assert_eq!((project.root().join("c/rootfs/ran").exists(), ran.status), (runs, i32::from(!runs)));
@@ -72,7 +72,7 @@ fn a_failure_names_its_cause(#[case] script: &str, #[case] cause: &str) {
 #[case(json!({"hosts": [{"ips": ["-V"], "roles": ["master"]}]}), "is not an IP address")]
 #[case(json!({"ssh": {"port": "22x"}}), "write a number from 1 to 65535")]
 #[case(json!({"ssh": {"port": 2222, "user": "a;b"}}), "a user name has only")]
-fn a_bad_login_is_refused_before_the_question(#[case] changes: Value, #[case] message: &str) {
+fn a_bad_login_is_refused_before_the_confirmation_prompt(#[case] changes: Value, #[case] message: &str) {
     let ran = project("true", changes).hooks("run install");
     assert_has(&ran.errors, message);
     assert_eq!((ran.status, ran.errors.contains("[y/N]")), (2, false));

@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::project::{Project, Ran};
+use crate::project::{Output, Project};
 use crate::support::{assert_has, cluster, path_with_sudo, plugin};
 
 const SSHD: &str = "/usr/sbin/sshd";
@@ -25,17 +25,17 @@ struct Server {
 }
 
 impl Server {
-    /// `None`, and a loud note, on a machine that has no OpenSSH server.
+    /// On a machine with no OpenSSH server, this prints that the test is skipped and returns `None`.
     fn start() -> Option<Self> {
         if !cfg!(target_os = "linux") || !Path::new(SSHD).exists() {
-            // Written past the test harness, which hides what a passing test prints.
+            // Write to stderr directly, because the test harness hides what a passing test prints.
             _ = writeln!(std::io::stderr(), "SKIPPED: this test needs Linux and {SSHD} (openssh-server)");
             return None;
         }
         let user = String::from_utf8(Command::new("id").arg("-un").output().unwrap().stdout).unwrap();
         let user = user.trim().to_owned();
         if user == "root" {
-            // As root, sshd insists on this empty folder, which its service would have made.
+            // As root, sshd needs this empty folder. Normally its service creates it.
             fs::create_dir_all("/run/sshd").unwrap();
         }
 
@@ -45,7 +45,7 @@ impl Server {
             keygen.args(["-q", "-t", "ed25519", "-N", "", "-f"]).arg(project.root().join(key));
             assert!(keygen.status().unwrap().success());
         }
-        // Another process may take the port between its choice and its use.
+        // Another process may take the port before sshd binds it.
         let (process, port) = (0..5).find_map(|_| listen(&project)).unwrap();
         let server = Self { project, process, port, user };
         server.trust("host_key.pub");
@@ -65,7 +65,7 @@ impl Server {
             .write("known_hosts", &ADDRESSES.map(|ip| format!("[{ip}]:{} {key}", self.port)).concat());
     }
 
-    fn run(&self, env: &[&str], plugins: &[Value], arguments: &str) -> Ran {
+    fn run(&self, env: &[&str], plugins: &[Value], arguments: &str) -> Output {
         let root = self.project.root();
         let path = path_with_sudo(root);
         let cluster = cluster(json!({
@@ -115,7 +115,7 @@ fn listen(project: &Project) -> Option<(Child, u16)> {
     None
 }
 
-fn hook_output(ran: &Ran) -> Vec<&str> {
+fn hook_output(ran: &Output) -> Vec<&str> {
     ran.out.lines().filter(|line| line.starts_with('[')).collect()
 }
 

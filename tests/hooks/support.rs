@@ -40,7 +40,7 @@ pub fn evaluate(request: Value, settings: Value) -> Verdict {
 }
 
 /// The plan, or the message of the refusal. The operation is `install` unless `request` has one.
-pub fn ask(mut request: Value) -> Result<Plan, String> {
+pub fn query_plan(mut request: Value) -> Result<Plan, String> {
     request["query"] = json!("hookPlan");
     request.as_object_mut().unwrap().entry("operation").or_insert(json!("install"));
     let verdict = evaluate(request, json!({"queries": true}));

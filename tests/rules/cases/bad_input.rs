@@ -70,7 +70,7 @@ fn depth_just_under_and_over_128_levels() {
 }
 
 #[test]
-fn countless_problems_give_a_bounded_message() {
+fn the_message_has_a_size_limit() {
     let containers: Vec<_> =
         (0..20_000).map(|n| container(&json!({format!("fpga.intel.com/a{n}"): 1}))).collect();
     let response = validate(&create(&pod_of(&containers)), &json!({"fpga": {"mappings": [region("x")]}}));

@@ -65,7 +65,7 @@ fn a_missing_kind_is_not_a_missing_object() {
 }
 
 #[test]
-fn an_empty_cluster_is_no_failure() {
+fn an_empty_cluster_is_not_a_failure() {
     for (request, settings, kind) in reads() {
         let response = validate_in(&[], &request, &settings);
         assert!(

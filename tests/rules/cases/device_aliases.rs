@@ -19,7 +19,7 @@ fn small() -> Value {
 }
 
 #[test]
-fn renames_sums_and_places_the_pod() {
+fn renames_sums_and_adds_scheduling_fields() {
     assert_eq!(validate_settings(&settings()), Ok(()));
     let first = container(&json!({"example.com/small": 1, "vendor.example/slice": "2", "cpu": 1}));
     let response =
@@ -48,7 +48,7 @@ fn what_the_pod_has_is_kept_and_not_repeated() {
 }
 
 #[test]
-fn a_count_of_zero_places_nothing() {
+fn a_count_of_zero_adds_no_scheduling_fields() {
     assert_eq!(
         validate(&create(&pod(&json!({"example.com/small": 0}))), &settings()).mutated(),
         &pod(&json!({"vendor.example/slice": "0"}))

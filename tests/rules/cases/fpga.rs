@@ -158,7 +158,7 @@ fn bad_mappings_are_refused_and_stay_removable(#[case] mapping: Value, #[case] w
 }
 
 #[test]
-fn a_mapping_may_be_mended_in_steps_but_not_broken() {
+fn a_mapping_may_be_fixed_in_steps_but_not_broken() {
     validate(&update(&function("x", "bad", "bad"), &function("x", "bad", AFU)), &json!({})).passes();
     validate(&update(&function("x", "af", AFU), &function("x", "af", "bad")), &json!({}))
         .is_denied(403, "spec.afuId");

@@ -91,7 +91,7 @@ fn keep_for_counts_from_the_latest_failure_else_the_start() {
 }
 
 #[test]
-fn the_denial_names_the_way_out_and_it_works() {
+fn the_denial_names_the_override_annotation_and_it_works() {
     let settings = settings(
         &json!({"overrideAnnotation": "example.com/release", "message": "Kept for the post-mortem"}),
     );

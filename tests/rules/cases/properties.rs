@@ -131,7 +131,7 @@ fn numbers_keep_their_text() {
 }
 
 /// `value` with random blanks, escapes and key order, and with decoys that a repeated key overrides.
-fn respell(random: &mut Rng, value: &Value) -> String {
+fn reformat(random: &mut Rng, value: &Value) -> String {
     let text = |random: &mut Rng, text: &str| {
         let spell = |c: char| match c {
             '/' if random.bool() => "\\/".into(),
@@ -145,14 +145,14 @@ fn respell(random: &mut Rng, value: &Value) -> String {
         random.shuffle(&mut members);
         let spell = |(key, value): (&String, &Value)| {
             let decoy = if random.u8(..10) == 0 { text(random, key) + ":7," } else { String::new() };
-            format!("{decoy}{} :{}", text(random, key), respell(random, value))
+            format!("{decoy}{} :{}", text(random, key), reformat(random, value))
         };
         members.into_iter().map(spell).collect::<Vec<_>>().join(",")
     };
     let spelled = match value {
         Value::String(string) => text(random, string),
         Value::Array(items) => {
-            format!("[{}]", items.iter().map(|item| respell(random, item)).collect::<Vec<_>>().join(","))
+            format!("[{}]", items.iter().map(|item| reformat(random, item)).collect::<Vec<_>>().join(","))
         }
         Value::Object(object) => format!("{{{}}}", members(random, object)),
         other => other.to_string(),
@@ -161,7 +161,7 @@ fn respell(random: &mut Rng, value: &Value) -> String {
 }
 
 #[test]
-fn the_verdict_does_not_depend_on_the_spelling() {
+fn the_verdict_does_not_depend_on_the_json_formatting() {
     let mut random = Rng::with_seed(3);
     let settings = merged(
         &settings(),
@@ -170,11 +170,11 @@ fn the_verdict_does_not_depend_on_the_spelling() {
     let mut requests: Vec<_> = (0..200).map(|_| create(&random_pod(&mut random))).collect();
     requests.extend(recorded_names().iter().map(|name| recorded(name)));
     for request in requests {
-        let respelled = respell(&mut random, &json!({"request": request, "settings": settings}));
+        let reformatted = reformat(&mut random, &json!({"request": request, "settings": settings}));
         assert_eq!(
-            call(respelled.as_bytes(), Cluster::default()).json,
+            call(reformatted.as_bytes(), Cluster::default()).json,
             validate(&request, &settings).json,
-            "{respelled}"
+            "{reformatted}"
         );
     }
 }
