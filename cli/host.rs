@@ -12,7 +12,7 @@ use wasmtime_provider::{EpochDeadlines, WasmtimeEngineProviderBuilder, WasmtimeE
 /// Answers the module's host calls: the namespace, the operation and the payload of each.
 pub type HostCalls = Arc<dyn Fn(&str, &str, &[u8]) -> Result<Vec<u8>, String> + Send + Sync>;
 
-/// A call that takes this many seconds is stopped. It is generous, as a laptop is no server.
+/// A call that takes this many seconds is stopped. The limit is high, since the machine may be slow.
 const DEADLINES: EpochDeadlines = EpochDeadlines { wapc_init: 30, wapc_func: 30 };
 
 /// A compiled module.
@@ -51,7 +51,7 @@ impl Module {
     }
 }
 
-/// Host calls answered from `cluster`, in the words of Kubewarden's own answers and errors.
+/// Host calls answered from `cluster`, with the same answers and error texts as Kubewarden's.
 pub fn serving(cluster: Arc<dyn Host + Send + Sync>) -> HostCalls {
     #[derive(Deserialize)]
     struct Read {

@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow, ensure};
 use tidewaiter::offline::{Policy, Problem, yaml};
 use walkdir::{DirEntry, WalkDir};
 
-/// The endings of the files that are read in a folder. A file that is named is read whatever its ending.
+/// The extensions of the files that are read in a folder. A file that is given by name may have any.
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
 /// Whether `path` is `-`.
@@ -16,7 +16,7 @@ pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// What to call `path` in a message.
+/// The name of `path` in messages.
 pub fn name(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
 }
@@ -81,8 +81,8 @@ pub fn ensure_one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> any
     Ok(())
 }
 
-/// The files that `paths` stand for, each once. Folders are searched in name order, less their
-/// hidden entries. What cannot be searched is listed too, so that reading it reports the cause.
+/// The files at `paths`, each once. Folders are searched in name order, without their hidden entries.
+/// A path that cannot be searched is listed too, so that reading it reports the cause.
 pub fn files(paths: &[PathBuf]) -> Vec<PathBuf> {
     let mut files = Vec::new();
     for path in paths {
@@ -108,7 +108,7 @@ pub fn files(paths: &[PathBuf]) -> Vec<PathBuf> {
             }
         }
     }
-    // One folder, or one file, is the common case, and it needs no look at the disk.
+    // A single path gives no duplicates, so this common case skips the calls to `canonicalize`.
     if paths.len() > 1 {
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));

@@ -11,17 +11,18 @@ mod module;
 mod pods;
 mod query;
 mod terminal;
+mod threads;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-/// How a command that ran to its end came out.
+/// The result of a command that ran to its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     /// Exit status 0.
-    Fine,
+    Success,
     /// Exit status 1: a denial or a failed check.
     Failed,
     /// Exit status 2: bad usage or input.
@@ -68,7 +69,7 @@ fn main() -> ExitCode {
         Command::Interpret(args) => interpret::run(args),
         Command::Hooks(args) => hooks::run(args),
         Command::Query(args) => query::run(args),
-        Command::Schema => terminal::print_json(&tidewaiter::settings_schema()).map(|()| Outcome::Fine),
+        Command::Schema => terminal::print_json(&tidewaiter::settings_schema()).map(|()| Outcome::Success),
         Command::Completions { shell } => completions(shell),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
@@ -84,5 +85,5 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<Outcome> {
     let mut out = terminal::data_out();
     out.write_all(&script)?;
     out.flush()?;
-    Ok(Outcome::Fine)
+    Ok(Outcome::Success)
 }

@@ -37,7 +37,7 @@ pub fn load<'a>(path: &Path, settings: impl Iterator<Item = &'a str>) -> anyhow:
     }))
 }
 
-/// Says how to get the host that this build lacks.
+/// Fails with a message that says how to build with the waPC host.
 #[cfg(not(feature = "host"))]
 pub fn load<'a>(_: &Path, _: impl Iterator<Item = &'a str>) -> anyhow::Result<Validate> {
     anyhow::bail!(

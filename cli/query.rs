@@ -2,13 +2,11 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use clap::ValueHint;
-use tidewaiter::host::NoCluster;
 use tidewaiter::json::Document;
-use tidewaiter::offline::yaml;
+use tidewaiter::offline::{query, yaml};
 
 use crate::clock::Clock;
 use crate::{Outcome, input, module, terminal};
@@ -57,35 +55,29 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         args.module.as_deref().map(|path| module::load(path, [&*settings].into_iter())).transpose()?;
     let (name, documents) = (input::name(&args.path), input::documents(&args.path)?);
     ensure!(!documents.is_empty(), "{name} holds no query");
-    let host = NoCluster { now: args.clock.now() };
-    let (mut out, mut outcome) = (terminal::data_out(), Outcome::Fine);
+    let now = args.clock.now();
+    let (mut out, mut outcome) = (terminal::data_out(), Outcome::Success);
     for document in &documents {
         let parsed = document.parse()?;
-        let root = parsed.root();
-        let request = root.field("request").ok().filter(|request| !request.is_null()).unwrap_or(root);
-        if request.require("query").is_err() {
+        let Ok(request) = query::request_in(parsed.root()) else {
             terminal::error(format_args!("{name}:{}: not a query: it has no key \"query\"", document.line()));
             outcome = Outcome::BadInput;
             continue;
-        }
-        let payload = format!(r#"{{"request":{},"settings":{settings}}}"#, request.raw());
-        let response = match &module {
-            Some(validate) => validate(payload.as_bytes(), Arc::new(host)).map_err(|cause| anyhow!(cause))?,
-            None => String::from_utf8(tidewaiter::evaluate(payload.as_bytes(), &host).to_json())?,
         };
-        let response = Document::parse(response)?;
-        let message = response.root().field("message")?.text()?;
-        if response.root().field("accepted")?.bool()? != Some(true) {
-            let field = message.split_once(": ").map_or("", |(field, _)| field);
-            terminal::error(format_args!("{name}:{}: {message}", document.line_under(request, field)));
-            outcome = outcome.max(Outcome::Failed);
-            continue;
-        }
+        let answer = match query::answer(request.raw(), &settings, now, module.as_deref()) {
+            Err(query::Error::Refused(message)) => {
+                let field = message.split_once(": ").map_or("", |(field, _)| field);
+                terminal::error(format_args!("{name}:{}: {message}", document.line_under(request, field)));
+                outcome = outcome.max(Outcome::Failed);
+                continue;
+            }
+            answer => answer?,
+        };
         match args.output {
-            Format::Json => writeln!(out, "{message}")?,
+            Format::Json => writeln!(out, "{answer}")?,
             Format::Yaml => {
                 let marker = if documents.len() > 1 { "---\n" } else { "" };
-                write!(out, "{marker}{}", yaml::write(Document::parse(message)?.root()))?;
+                write!(out, "{marker}{}", yaml::write(Document::parse(answer)?.root()))?;
             }
         }
     }

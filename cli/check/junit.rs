@@ -1,58 +1,96 @@
-//! JUnit XML: a test case for each object, and one in error for each input that could not be judged.
+//! JUnit XML: a test case for each object, and one with an error for each input that could not be judged.
 
 use std::io::{self, Write};
 
-use tidewaiter::offline::{Report, Severity};
+use quick_xml::Writer;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use tidewaiter::offline::{Problem, Report, Run, Severity};
 
-use super::output::Findings;
+use super::output::Printer;
 use super::text::subject;
-use crate::terminal::harmless;
+use crate::terminal::{self, printable};
 
-pub fn case(report: &Report) -> String {
-    let (file, name) = (escaped(&report.file), escaped(&subject(report)));
-    let lines = |severity, label: &str| -> String {
-        let found = report.findings.iter().filter(|finding| finding.severity == severity);
-        found
-            .map(|finding| format!("{file}:{}: {label}: {}\n", finding.line, escaped(&finding.to_string())))
-            .collect()
-    };
-    let mut case =
-        format!(r#"    <testcase classname="{file}" name="{name}" file="{file}" line="{}">"#, report.line);
-    if let Some(code) = report.code {
-        let (message, errors) =
-            (escaped(report.message.as_deref().unwrap_or_default()), lines(Severity::Error, "error"));
-        case += &format!(r#"<failure type="{code}" message="{message}">{errors}</failure>"#);
-    }
-    let mut remarks = lines(Severity::Warning, "warning");
-    remarks.extend(report.diff().lines().map(|line| escaped(line) + "\n"));
-    if !remarks.is_empty() {
-        case += &format!("<system-out>{remarks}</system-out>");
-    }
-    case + "</testcase>\n"
-}
+pub struct Junit;
 
-pub fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
-    let (failures, errors) = (findings.summary.denied, findings.summary.errors);
-    let counts =
-        format!(r#"tests="{}" failures="{failures}" errors="{errors}""#, findings.summary.total + errors);
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(
-        out,
-        "<testsuites name=\"tidewaiter\" {counts}>\n  <testsuite name=\"tidewaiter check\" {counts}>"
-    )?;
-    findings.write_results(out, "")?;
-    for error in &findings.errors {
-        let (file, message) = (escaped(&error.file), escaped(&error.to_string()));
-        let name = error.line.map_or("input".into(), |line| format!("input at line {line}"));
-        writeln!(
-            out,
-            r#"    <testcase classname="{file}" name="{name}"><error message="{message}"/></testcase>"#
+impl Printer for Junit {
+    /// A `testcase` element.
+    type Rendered = Box<[u8]>;
+
+    fn render(&self, report: &Report) -> anyhow::Result<Self::Rendered> {
+        let (file, name, line) =
+            (xml_safe(&report.file), xml_safe(&subject(report)), report.line.to_string());
+        let mut output = finding_lines(report, Severity::Warning, "warning");
+        output.extend(report.diff().lines().map(|line| xml_safe(line) + "\n"));
+
+        let mut xml = Writer::new(Vec::new());
+        let attributes = [("classname", &*file), ("name", &name), ("file", &file), ("line", &line)];
+        xml.create_element("testcase").with_attributes(attributes).write_inner_content(|xml| {
+            if let Some(code) = report.code {
+                let message = xml_safe(report.message.as_deref().unwrap_or_default());
+                xml.create_element("failure")
+                    .with_attributes([("type", &*code.to_string()), ("message", &message)])
+                    .write_text_content(BytesText::new(&finding_lines(report, Severity::Error, "error")))?;
+            }
+            if !output.is_empty() {
+                xml.create_element("system-out").write_text_content(BytesText::new(&output))?;
+            }
+            Ok(())
+        })?;
+        Ok(xml.into_inner().into())
+    }
+
+    fn print(&self, mut cases: Vec<Self::Rendered>, run: &Run) -> anyhow::Result<()> {
+        for error in &run.errors {
+            cases.push(error_case(error)?);
+        }
+        let [tests, failures, errors] =
+            [cases.len(), run.summary.denied, run.summary.errors].map(|count| count.to_string());
+        let attributes =
+            |name| [("name", name), ("tests", &*tests), ("failures", &failures), ("errors", &errors)];
+
+        let mut xml = Writer::new_with_indent(terminal::data_out(), b' ', 2);
+        xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+        xml.create_element("testsuites").with_attributes(attributes("tidewaiter")).write_inner_content(
+            |xml| {
+                let suite = xml.create_element("testsuite").with_attributes(attributes("tidewaiter check"));
+                suite.write_inner_content(|xml| write_cases(xml, &cases)).map(drop)
+            },
         )?;
+        let mut out = xml.into_inner();
+        writeln!(out)?;
+        Ok(out.flush()?)
     }
-    writeln!(out, "  </testsuite>\n</testsuites>")
 }
 
-/// XML cannot hold control characters, even as references, so they are spelled out.
-fn escaped(text: &str) -> String {
-    quick_xml::escape::escape(harmless(text)).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+fn write_cases(xml: &mut Writer<impl Write>, cases: &[Box<[u8]>]) -> io::Result<()> {
+    for case in cases {
+        xml.write_indent()?;
+        xml.get_mut().write_all(case)?;
+    }
+    Ok(())
+}
+
+fn error_case(error: &Problem) -> io::Result<Box<[u8]>> {
+    let (file, message) = (xml_safe(&error.file), xml_safe(&error.to_string()));
+    let name = error.line.map_or("input".into(), |line| format!("input at line {line}"));
+    let mut xml = Writer::new(Vec::new());
+    xml.create_element("testcase")
+        .with_attributes([("classname", &*file), ("name", &name)])
+        .write_inner_content(|xml| {
+            xml.create_element("error").with_attribute(("message", &*message)).write_empty().map(drop)
+        })?;
+    Ok(xml.into_inner().into())
+}
+
+/// A line of text for each finding of one severity.
+fn finding_lines(report: &Report, severity: Severity, label: &str) -> String {
+    let findings = report.findings.iter().filter(|finding| finding.severity == severity);
+    findings
+        .map(|finding| xml_safe(&format!("{}:{}: {label}: {finding}", report.file, finding.line)) + "\n")
+        .collect()
+}
+
+/// Replaces the characters that XML cannot hold, even as character references.
+fn xml_safe(text: &str) -> String {
+    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -1,22 +1,22 @@
 //! `tidewaiter check`.
 
+mod json;
 mod junit;
 mod output;
 mod sarif;
 mod text;
+mod yaml;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use indicatif::ProgressBar;
-use rayon::prelude::*;
-use tidewaiter::offline::{Checker, Inputs, Manifest, Operation, Options, Problem, yaml};
+use tidewaiter::offline::{Check, Executor, Inputs, Loaded, Operation, Options, parse_namespace};
 
-use self::output::{Findings, Format};
+use self::output::Format;
 use crate::clock::Clock;
-use crate::{Outcome, input, module, terminal};
+use crate::threads::Threads;
+use crate::{Outcome, input, module};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,9 +27,6 @@ Examples:
   kubectl get pods -o json | tidewaiter check -s settings.yaml --operation evict --user alice -
 
 Exit status: 0 all accepted, 1 something denied, 2 bad usage or input.";
-
-/// How many inputs are judged before their reports are counted and dropped.
-const BATCH: usize = 2048;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -42,7 +39,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     settings: Option<PathBuf>,
     /// The namespace of objects that name none [default: default]
-    #[arg(short, long, value_parser = namespace)]
+    #[arg(short, long, value_parser = parse_namespace)]
     namespace: Option<String>,
     /// How to print the results
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
@@ -79,36 +76,28 @@ pub struct Args {
     detail: text::Detail,
 }
 
-fn namespace(name: &str) -> Result<String, &'static str> {
-    let hint = "a namespace has at most 63 lower-case letters, digits and inner dashes";
-    tidewaiter::k8s::names::is_dns_label(name).then(|| name.into()).ok_or(hint)
-}
-
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     input::ensure_one_stdin(args.paths.iter().chain(&args.settings).chain(&args.old).chain(&args.cluster))?;
-    let mut findings = Findings::default();
-    match input::policy(args.settings.as_deref()) {
-        Ok(policy) => {
-            let module =
-                args.module.as_deref().map(|path| module::load(path, policy.settings())).transpose()?;
-            let [inputs, old, others] = args.read(&mut findings.errors);
-            match Checker::new(policy, inputs, old, others, args.options()) {
-                Ok(checker) => {
-                    judge(&checker, module.as_ref(), &args, &mut findings)?;
-                    // The process is about to end, and freeing every manifest would only delay that.
-                    std::mem::forget(checker);
-                }
-                Err(problem) => findings.errors.push(problem),
-            }
-        }
-        Err(problems) => findings.errors = problems,
-    }
-    findings.summary.errors = findings.errors.len();
-    args.output.print(&findings)?;
-    Ok(match findings.summary {
+    let policy = input::policy(args.settings.as_deref());
+    let module = match (&args.module, &policy) {
+        (Some(path), Ok(policy)) => Some(module::load(path, policy.settings())?),
+        _ => None,
+    };
+    let module = module.as_deref();
+    let check = Check::new(policy, args.load(), args.options());
+    let summary = match args.output {
+        Format::Text => output::run(&check, module, &text::Text(args.detail)),
+        Format::Json => output::run(&check, module, &json::Json),
+        Format::Yaml => output::run(&check, module, &yaml::Yaml),
+        Format::Sarif => output::run(&check, module, &sarif::Sarif),
+        Format::Junit => output::run(&check, module, &junit::Junit),
+    }?;
+    // The process is about to end, and freeing every manifest would only delay that.
+    std::mem::forget(check);
+    Ok(match summary {
         summary if summary.errors > 0 => Outcome::BadInput,
         summary if summary.denied > 0 || args.deny_warnings && summary.warnings > 0 => Outcome::Failed,
-        _ => Outcome::Fine,
+        _ => Outcome::Success,
     })
 }
 
@@ -123,79 +112,33 @@ impl Args {
         }
     }
 
-    /// The inputs, the old objects and the rest of the cluster.
-    fn read(&self, errors: &mut Vec<Problem>) -> [Vec<Manifest>; 3] {
-        let (old, others) = (input::files(&self.old), input::files(&self.cluster));
-        // A folder may hold the files that the options name, and those are no inputs.
-        let named: Vec<_> = self.settings.iter().chain(&old).chain(&others).collect();
-        let is_named = |file: &PathBuf| {
-            named.iter().any(|other| {
+    fn load(&self) -> Loaded {
+        let (old, cluster) = (input::files(&self.old), input::files(&self.cluster));
+        // An input folder may contain the files of `-s`, `--old` and `--cluster`. They are not judged.
+        let option_files: Vec<_> = self.settings.iter().chain(&old).chain(&cluster).collect();
+        let is_option_file = |file: &PathBuf| {
+            option_files.iter().any(|other| {
                 file.file_name() == other.file_name() && file.canonicalize().ok() == other.canonicalize().ok()
             })
         };
-        let mut files = input::files(&self.paths);
-        files.retain(|file| !is_named(file) || self.paths.contains(file));
-        // A renderer that fails at the head of a pipe leaves nothing, and that must not pass.
-        let names: Vec<_> = self.paths.iter().map(|path| input::name(path)).collect();
-        let if_empty = Problem::new("", None, format!("no objects in {}", names.join(", ")));
-        [(files, Some(if_empty)), (old, None), (others, None)].map(|(files, if_empty)| {
-            let progress = terminal::progress("Reading", files.len());
-            let parts: Vec<_> = files.par_iter().map(|file| read_file(file, &progress)).collect();
-            let Inputs { manifests, mut problems } = parts.into_iter().collect();
-            problems.retain(|problem| !(problem.is_foreign && self.skip_non_manifests));
-            errors.extend(if_empty.filter(|_| manifests.is_empty() && problems.is_empty()));
-            errors.extend(problems);
-            manifests
-        })
-    }
-}
-
-/// Reads a file, sharing its sections out among the threads.
-fn read_file(path: &Path, progress: &ProgressBar) -> Inputs {
-    let name = Arc::from(input::name(path));
-    let read = || {
-        let bytes = input::bytes(path)?;
-        let text = yaml::decode(&bytes).map_err(|error| Problem::unreadable(&name, error))?;
-        Ok(read_sections(&name, &yaml::sections(&text), progress))
-    };
-    read().unwrap_or_else(|problem: Problem| problem.into())
-}
-
-fn read_sections(name: &Arc<str>, sections: &[yaml::Section<'_>], progress: &ProgressBar) -> Inputs {
-    progress.inc_length(sections.len().saturating_sub(1) as u64);
-    let read = |&section: &yaml::Section<'_>| {
-        let by_item = section.items().map(|items| read_sections(name, &items, progress));
-        by_item.filter(|inputs| inputs.problems.is_empty()).unwrap_or_else(|| {
-            progress.inc(1);
-            Inputs::section(name, section)
-        })
-    };
-    let batches: Vec<Inputs> =
-        sections.par_chunks(64).map(|batch| batch.iter().map(read).collect()).collect();
-    batches.into_iter().collect()
-}
-
-fn judge(
-    checker: &Checker,
-    module: Option<&module::Validate>,
-    args: &Args,
-    findings: &mut Findings,
-) -> anyhow::Result<()> {
-    let progress = terminal::progress("Checking", checker.count());
-    findings.notes = checker.notes().to_vec();
-    for start in (0..checker.count()).step_by(BATCH) {
-        let check = |position| {
-            let report = checker.check(position, module.map(|validate| &**validate)).transpose();
-            progress.inc(1);
-            Some(report?.map(|report| (args.output.render(&report, args.detail), report)))
-        };
-        let batch = (start..checker.count().min(start + BATCH)).into_par_iter();
-        for result in batch.filter_map(check).collect::<Vec<_>>() {
-            match result {
-                Ok((rendered, report)) => findings.add(&report, rendered?),
-                Err(problem) => findings.errors.push(problem),
-            }
+        let mut inputs = input::files(&self.paths);
+        inputs.retain(|file| !is_option_file(file) || self.paths.contains(file));
+        Loaded {
+            inputs: self.read(&inputs),
+            input_names: self.paths.iter().map(|path| input::name(path)).collect(),
+            old: self.read(&old),
+            cluster: self.read(&cluster),
         }
     }
-    Ok(())
+
+    fn read(&self, files: &[PathBuf]) -> Inputs {
+        let threads = Threads::new("Reading", files.len());
+        let read = |path: &PathBuf| match input::bytes(path) {
+            Ok(bytes) => [Inputs::read_with((&input::name(path), &bytes), &threads)],
+            Err(problem) => [problem.into()],
+        };
+        let mut inputs: Inputs = threads.flat_map(files, read).into_iter().collect();
+        inputs.problems.retain(|problem| !(problem.is_foreign && self.skip_non_manifests));
+        inputs
+    }
 }

@@ -1,15 +1,17 @@
 //! Results for people.
 
-use std::fmt::{self, Write};
+use std::fmt::{self, Write as _};
+use std::io::Write as _;
 
 use anstyle::{AnsiColor, Style};
-use tidewaiter::offline::{Report, Severity, Status, Summary};
+use tidewaiter::offline::{Report, Run, Severity, Status, Summary};
 
-use crate::terminal::{BAD, FAINT, GOOD, STRONG, WARNING, counted, harmless};
+use super::output::Printer;
+use crate::terminal::{self, BAD, FAINT, GOOD, STRONG, WARNING, counted, printable};
 
 const CHANGED: Style = AnsiColor::Cyan.on_default().bold();
 
-/// How much the text says.
+/// How much the text shows.
 #[derive(Clone, Copy, clap::Args)]
 pub struct Detail {
     /// Also list the objects that pass unchanged
@@ -20,7 +22,29 @@ pub struct Detail {
     pub no_diff: bool,
 }
 
-/// Such as `Pod ml/train`, or `evict Pod ml/train` for what is not a create.
+pub struct Text(pub Detail);
+
+impl Printer for Text {
+    type Rendered = Box<str>;
+
+    fn render(&self, report: &Report) -> anyhow::Result<Box<str>> {
+        Ok(result(report, self.0)?.into())
+    }
+
+    fn print(&self, results: Vec<Box<str>>, _: &Run) -> anyhow::Result<()> {
+        let mut out = terminal::stdout();
+        results.iter().try_for_each(|result| out.write_all(result.as_bytes()))?;
+        Ok(out.flush()?)
+    }
+
+    fn print_summary(&self, counts: Summary) -> anyhow::Result<()> {
+        let mut out = terminal::stdout();
+        writeln!(out, "{}", summary(counts))?;
+        Ok(out.flush()?)
+    }
+}
+
+/// Such as `Pod ml/train`. Any operation but a create comes first, as in `evict Pod ml/train`.
 pub fn subject(report: &Report) -> String {
     let operation = if report.operation == "create" { "" } else { &report.operation };
     let slash = if report.namespace.is_empty() { "" } else { "/" };
@@ -36,24 +60,24 @@ pub fn result(report: &Report, detail: Detail) -> Result<String, fmt::Error> {
         Status::Changed => (CHANGED, "changed"),
         Status::Denied => (BAD, "denied"),
     };
-    let (file, subject) = (harmless(&report.file), subject(report));
+    let (file, subject) = (printable(&report.file), subject(report));
     writeln!(
         text,
         "{file}:{}: {style}{verdict}{style:#} {STRONG}{}{STRONG:#}",
         report.line,
-        harmless(&subject)
+        printable(&subject)
     )?;
     for finding in &report.findings {
         let (style, label) =
             if finding.severity == Severity::Error { (BAD, "error") } else { (WARNING, "warning") };
-        let (line, rule, message) = (finding.line, harmless(&finding.rule), finding.to_string());
+        let (line, rule, message) = (finding.line, printable(&finding.rule), finding.to_string());
         writeln!(
             text,
             "  {file}:{line}: {style}{label}:{style:#} {} {FAINT}[{rule}]{FAINT:#}",
-            harmless(&message)
+            printable(&message)
         )?;
     }
-    // The YAML of a diff has its control characters spelled out already.
+    // The YAML writer has already escaped the control characters in a diff.
     let diff = if detail.no_diff { String::new() } else { report.diff() };
     for line in diff.lines() {
         let style = match line.bytes().next() {

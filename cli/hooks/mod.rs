@@ -1,13 +1,11 @@
 //! `tidewaiter hooks`: check, plan and run the hooks of a Clusterfile and a plugin folder.
 
-mod folder;
+mod files;
 mod lint;
-mod note;
 mod plan;
 mod relay;
 mod route;
 mod run;
-mod sources;
 mod table;
 
 use crate::Outcome;

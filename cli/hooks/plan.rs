@@ -5,18 +5,17 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 use std::slice;
 
-use anyhow::{anyhow, bail, ensure};
+use anyhow::anyhow;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tidewaiter::hooks::{Cluster, ExtraEnv, Operation, Phase, Plan, Plugin, Selection};
+use tidewaiter::hooks::{ExtraEnv, Operation, Phase, Plan};
+use tidewaiter::offline::clusterfile::{PlanError, PlanRequest};
 
-use super::note::Severity;
 use super::relay::Secrets;
 use super::route::Router;
-use super::sources::Sources;
-use super::table;
+use super::{files, table};
 use crate::{Outcome, input, terminal};
 
-/// The command is not bound by the module's memory, but a mistake should not take the machine's.
+/// The largest plan that is printed as JSON, so that a mistake cannot use up the machine's memory.
 const MAX_JSON_MIB: usize = 1024;
 
 #[derive(clap::Args)]
@@ -84,7 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
                 out.flush()?;
             }
         }
-        Ok(Outcome::Fine)
+        Ok(Outcome::Success)
     })
 }
 
@@ -98,74 +97,37 @@ impl Request {
         &self,
         then: impl FnOnce(&Plan<'_>, &Secrets) -> anyhow::Result<Outcome>,
     ) -> anyhow::Result<Outcome> {
-        let selection = self.selection()?;
-        let sources = Sources::load(self.plugins.as_slice(), slice::from_ref(&self.clusterfile));
-        let fatal = sources.notes.iter().filter(|note| note.severity >= Severity::Fatal);
-        let fatal: Vec<_> = fatal.map(ToString::to_string).collect();
-        ensure!(fatal.is_empty(), "{}", fatal.join("\n"));
-
-        let Some(source) = &sources.cluster else {
-            // One of them may be about the Cluster that was meant.
-            sources.notes.iter().for_each(terminal::warning);
-            bail!(
-                "{} has no document of kind Cluster, so there are no hosts",
-                input::name(&self.clusterfile)
-            );
+        let request = PlanRequest {
+            operation: self.operation,
+            phase: self.phase,
+            hosts: self.hosts.clone(),
+            env: ExtraEnv { image: self.image_env.clone(), command_line: self.env.clone() },
         };
-        let json = source.document.parse()?;
-        let extra = ExtraEnv { image: self.image_env.clone(), command_line: self.env.clone() };
-        let cluster = Cluster::read(json.root(), &extra).map_err(|error| anyhow!(source.error(&error)))?;
-
-        let parsed =
-            sources.plugins.iter().map(|source| source.document.parse()).collect::<Result<Vec<_>, _>>()?;
-        let plugins = sources.plugins.iter().zip(&parsed);
-        let plugins = plugins
-            .map(|(source, json)| source.plugin(json.root()).map_err(|error| anyhow!(source.error(&error))))
-            .collect::<Result<Vec<_>, _>>()?;
-
-        let mut plan = Plan::new(&cluster, &plugins, selection)?;
-        let surprise = self.operation.and_then(|operation| loading_surprise(operation, &plan));
-        for warning in sources.notes.iter().map(ToString::to_string).chain(surprise.map(String::from)) {
-            plan.warn(warning);
-        }
-        then(&plan, &Secrets::new(cluster.passwords()))
+        files::load(self.plugins.as_slice(), slice::from_ref(&self.clusterfile))
+            .with_plan(&request, |plan, cluster, _| then(plan, &Secrets::new(cluster.passwords())))
+            .map_err(|error| self.explain(error))?
     }
 
-    fn selection(&self) -> anyhow::Result<Selection<'_>> {
-        let hosts = (!self.hosts.is_empty()).then_some(&self.hosts[..]);
-        let Some(operation) = self.operation else {
-            if let (Some(phase), Some(_)) = (self.phase, hosts) {
-                ensure!(phase.is_host_phase(), "--hosts does not apply to {phase}, which runs on master0");
+    /// Words an error with the names of the command's options.
+    fn explain(&self, error: PlanError) -> anyhow::Error {
+        match &error {
+            PlanError::HostsMissing(operation) => {
+                anyhow!("{} needs --hosts: the IPs that are added or removed", operation.name())
             }
-            return Ok(Selection { phases: self.phase.as_slice(), hosts });
-        };
-        let name = operation.name();
-        match (operation.scales(), hosts) {
-            (true, None) => bail!("{name} needs --hosts: the IPs that are added or removed"),
-            (false, Some(_)) => {
-                bail!("{name} concerns the whole cluster; to choose --hosts, give a lone --phase")
+            PlanError::HostsForWholeCluster(operation) => {
+                anyhow!(
+                    "{} concerns the whole cluster; to choose --hosts, give a lone --phase",
+                    operation.name()
+                )
             }
-            _ => {}
+            PlanError::HostsForClusterPhase(phase) => {
+                anyhow!("--hosts does not apply to {phase}, which runs on master0")
+            }
+            PlanError::NoCluster(diagnostics) => {
+                diagnostics.iter().for_each(terminal::warning);
+                anyhow!("{} has {error}", input::name(&self.clusterfile))
+            }
+            _ => error.into(),
         }
-        let Some(phase) = &self.phase else { return Ok(Selection { phases: operation.phases(), hosts }) };
-        ensure!(operation.phases().contains(phase), "{name} has no phase {phase}");
-        Ok(Selection { phases: slice::from_ref(phase), hosts })
-    }
-}
-
-/// The operations for which sealer itself may not load hooks that are in the plan.
-fn loading_surprise(operation: Operation, plan: &Plan<'_>) -> Option<&'static str> {
-    let has = |from_folder| {
-        plan.steps().map(|step| step.hook()).any(|hook: &Plugin<'_>| hook.is_from_folder() == from_folder)
-    };
-    match operation {
-        Operation::Rollback if has(false) => {
-            Some("sealer's own rollback drops the Clusterfile's hooks; move them to the plugin folder")
-        }
-        Operation::ScaleDown if has(true) => Some(
-            "sealer's own scale-down loads the plugin folder only if a master is among the removed hosts; \
-             hooks in the Clusterfile always run",
-        ),
-        _ => None,
     }
 }

@@ -1,10 +1,10 @@
-//! A hook's output on its way to the terminal: marked by host, with no password and no escape code.
+//! Passes a hook's output to the terminal. Each line gets the host's name, and loses passwords and escape codes.
 
 use std::cmp::Reverse;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::IpAddr;
 
-use crate::terminal::harmless;
+use crate::terminal::printable;
 
 /// A longer line is passed on in parts, so that output without newlines takes no more memory.
 const MAX_LINE: usize = 1 << 20;
@@ -14,7 +14,8 @@ pub struct Secrets(Vec<String>);
 
 impl Secrets {
     pub fn new<'a>(passwords: impl Iterator<Item = &'a str>) -> Self {
-        // Output is hidden line by line, and one password may hold another.
+        // Output is masked line by line, so each line of a password is a secret of its own. The longest
+        // come first, because one password may contain another.
         let mut lines: Vec<_> =
             passwords.flat_map(str::lines).filter(|line| !line.trim().is_empty()).collect();
         lines.sort_by_key(|line| (Reverse(line.len()), *line));
@@ -51,8 +52,8 @@ pub fn relay(from: impl Read, mut to: impl Write, host: IpAddr, secrets: &Secret
         let is_unfinished = read == MAX_LINE && !line.ends_with(b"\n");
         let rest = line.split_off(if is_unfinished { secrets.safe_cut(&line) } else { line.len() });
         let text = secrets.hide(String::from_utf8_lossy(&line).trim_end_matches(['\n', '\r']));
-        let columns: Vec<_> = text.split('\t').map(harmless).collect();
-        // A hook that is half done must not die because nobody reads its output any more.
+        let columns: Vec<_> = text.split('\t').map(printable).collect();
+        // Write errors are ignored, so that a running hook does not die when our output is closed.
         _ = to.write_all(format!("[{host}] {}\n", columns.join("\t")).as_bytes());
         line = rest;
     }

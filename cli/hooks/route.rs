@@ -10,7 +10,7 @@ use std::process::Command;
 use anyhow::{Context, ensure};
 use tidewaiter::hooks::{Step, shell_quote};
 
-/// What is added to the Clusterfile's settings and the user's ssh config.
+/// ssh options in addition to the Clusterfile's settings and the user's ssh config.
 #[derive(clap::Args)]
 pub struct SshOptions {
     /// The ssh config to use in place of ~/.ssh/config
@@ -21,7 +21,7 @@ pub struct SshOptions {
     accept_new_host_keys: bool,
 }
 
-/// Knows which addresses are this machine's. The default has none.
+/// Chooses bash or ssh for a step by this machine's addresses. The default always chooses ssh.
 #[derive(Default)]
 pub struct Router {
     own: Vec<IpAddr>,

@@ -12,9 +12,9 @@ use super::relay::{Secrets, relay};
 use super::route::{Route, Router, SshOptions};
 use super::table;
 use crate::Outcome;
-use crate::terminal::{self, GOOD, STRONG, counted, harmless};
+use crate::terminal::{self, GOOD, STRONG, counted, printable};
 
-/// What `ssh` exits with when it fails itself.
+/// The exit status of `ssh` when the connection fails, and not the remote command.
 const SSH_FAILED: i32 = 255;
 
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         table::print(plan, &router, secrets)?;
         let total = plan.steps().count();
         if total == 0 {
-            return Ok(Outcome::Fine);
+            return Ok(Outcome::Success);
         }
         if !args.yes && !confirm(total)? {
             terminal::error("nothing was run; answer yes, or pass --yes");
@@ -67,7 +67,7 @@ fn run_steps(plan: &Plan<'_>, router: &Router, options: &SshOptions, secrets: &S
         _ = writeln!(
             anstream::stderr(),
             "{STRONG}[{number}/{total}] {phase}: {} on {host}{STRONG:#}",
-            harmless(hook)
+            printable(hook)
         );
         if let Err(cause) = run_step(step, router, options, secrets) {
             terminal::error(format_args!(
@@ -78,7 +78,7 @@ fn run_steps(plan: &Plan<'_>, router: &Router, options: &SshOptions, secrets: &S
         }
     }
     _ = writeln!(anstream::stderr(), "{GOOD}Done: {}.{GOOD:#}", counted(total, "step"));
-    Outcome::Fine
+    Outcome::Success
 }
 
 fn run_step(step: Step<'_>, router: &Router, options: &SshOptions, secrets: &Secrets) -> anyhow::Result<()> {
@@ -112,7 +112,7 @@ fn stream(mut command: Command, step: Step<'_>, secrets: &Secrets) -> anyhow::Re
     })?;
     let host = step.host();
     let (out, errors) = child.stdout.take().zip(child.stderr.take()).context("the process has no pipes")?;
-    // A pipe that cannot be read is closed, and the exit status tells what came of that.
+    // After a read error the pipe is closed. If that harms the hook, its exit status shows it.
     thread::scope(|scope| {
         scope.spawn(|| relay(errors, io::stderr(), host, secrets));
         _ = relay(out, io::stdout(), host, secrets);

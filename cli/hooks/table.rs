@@ -7,7 +7,7 @@ use tidewaiter::hooks::Plan;
 
 use super::relay::Secrets;
 use super::route::Router;
-use crate::terminal::{self, harmless};
+use crate::terminal::{self, printable};
 
 /// The most characters of a script that a row shows.
 const EXCERPT: usize = 48;
@@ -21,12 +21,12 @@ pub fn print(plan: &Plan<'_>, router: &Router, secrets: &Secrets) -> anyhow::Res
         writeln!(out, "STEP\tPHASE\tHOOK\tHOST\tVIA\tSCRIPT")?;
     }
     for (number, step) in (1..).zip(plan.steps()) {
-        let (phase, hook, host) = (step.phase(), harmless(step.hook().name()), step.host());
+        let (phase, hook, host) = (step.phase(), printable(step.hook().name()), step.host());
         let (route, script) = (router.route(step)?, excerpt(step.hook().data(), secrets));
-        writeln!(out, "{number}\t{phase}\t{hook}\t{host}\t{route}\t{}", harmless(&script))?;
+        writeln!(out, "{number}\t{phase}\t{hook}\t{host}\t{route}\t{}", printable(&script))?;
     }
     out.flush()?;
-    plan.warnings().iter().for_each(|warning| terminal::warning(harmless(warning)));
+    plan.warnings().iter().for_each(|warning| terminal::warning(printable(warning)));
     Ok(())
 }
 

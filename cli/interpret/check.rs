@@ -7,39 +7,39 @@ use tidewaiter::interpreter::{Inspection, ScriptState};
 
 use super::customizations::Customization;
 use crate::Outcome;
-use crate::terminal::{self, BAD, FAINT, GOOD, WARNING, harmless};
+use crate::terminal::{self, BAD, FAINT, GOOD, WARNING, printable};
 
 pub fn run(customizations: &[Customization], now: i64) -> anyhow::Result<Outcome> {
-    let (mut out, mut outcome) = (terminal::stdout(), Outcome::Fine);
+    let (mut out, mut outcome) = (terminal::stdout(), Outcome::Success);
     for Customization { file, document } in customizations {
         let parsed = document.parse()?;
         let name = parsed.root().at(&["metadata", "name"]).and_then(|name| name.text()).unwrap_or_default();
         let place = format!("{file}:{}", document.line());
         let source = if name.is_empty() { place } else { format!("{name} ({place})") };
-        writeln!(out, "-----------------------------------\nSOURCE: {}", harmless(&source))?;
+        writeln!(out, "-----------------------------------\nSOURCE: {}", printable(&source))?;
 
         let inspection = match Inspection::of(parsed.root(), &NoCluster { now }) {
             Ok(inspection) => inspection,
             Err(error) => {
-                writeln!(out, "{BAD}ERROR:{BAD:#} {}", harmless(&error.to_string()))?;
+                writeln!(out, "{BAD}ERROR:{BAD:#} {}", printable(&error.to_string()))?;
                 outcome = Outcome::Failed;
                 continue;
             }
         };
-        writeln!(out, "TARGET: {}\nRULERS:", harmless(&inspection.target))?;
+        writeln!(out, "TARGET: {}\nRULERS:", printable(&inspection.target))?;
         for (operation, state) in inspection.scripts {
             write!(out, "    {:22}", format!("{operation}:"))?;
             match state {
                 ScriptState::Unset => writeln!(out, "{FAINT}UNSET{FAINT:#}")?,
                 ScriptState::Fine => writeln!(out, "{GOOD}PASS{GOOD:#}")?,
                 ScriptState::Broken(reason) => {
-                    writeln!(out, "{BAD}ERROR:{BAD:#} {}", harmless(&reason))?;
+                    writeln!(out, "{BAD}ERROR:{BAD:#} {}", printable(&reason))?;
                     outcome = Outcome::Failed;
                 }
             }
         }
         for unknown in inspection.unknown {
-            writeln!(out, "{WARNING}WARNING:{WARNING:#} {}", harmless(&unknown.to_string()))?;
+            writeln!(out, "{WARNING}WARNING:{WARNING:#} {}", printable(&unknown.to_string()))?;
         }
     }
     out.flush()?;

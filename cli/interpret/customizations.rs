@@ -16,7 +16,7 @@ pub struct Customization {
     pub document: yaml::Document,
 }
 
-/// The customizations at `paths`. Each path must have one, and other objects are passed over.
+/// The customizations at `paths`. Each path must have one, and other objects are skipped.
 pub fn read(paths: &[PathBuf], recursive: bool) -> anyhow::Result<Vec<Customization>> {
     let mut found = Vec::new();
     for path in paths {

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use clap::ValueHint;
+use serde::Serialize;
+use serde_json::value::RawValue;
 use tidewaiter::interpreter::Operation;
 use tidewaiter::json::{Document, Node};
 use tidewaiter::offline::yaml;
@@ -38,6 +40,19 @@ impl Inputs {
     }
 }
 
+/// The `interpret` query.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Query<'a> {
+    query: &'a str,
+    operation: String,
+    customizations: Vec<&'a RawValue>,
+    desired_obj: Option<&'a RawValue>,
+    observed_obj: Option<&'a RawValue>,
+    status_items: Option<Vec<Box<RawValue>>>,
+    input_replicas: i32,
+}
+
 pub fn run(
     operation: Operation,
     inputs: &Inputs,
@@ -50,17 +65,22 @@ pub fn run(
     } else {
         ensure!(objects == 1, "{operation} needs exactly one of --desired-file and --observed-file");
     }
-    let (desired, observed) =
-        (object(inputs.desired_file.as_deref())?, object(inputs.observed_file.as_deref())?);
-    let query = format!(
-        r#"{{"query":"interpret","operation":"{operation}","customizations":[{}],"desiredObj":{desired},"observedObj":{observed},"statusItems":{},"inputReplicas":{}}}"#,
-        customizations::texts(customizations).join(","),
-        status_items(inputs.status_file.as_deref())?,
-        inputs.desired_replica.unwrap_or(0),
-    );
-    let answer = match runner.ask(&query)? {
+    let desired = inputs.desired_file.as_deref().map(object).transpose()?;
+    let observed = inputs.observed_file.as_deref().map(object).transpose()?;
+    let texts =
+        customizations.iter().map(|customization| serde_json::from_str(customization.document.json()));
+    let query = Query {
+        query: "interpret",
+        operation: operation.to_string(),
+        customizations: texts.collect::<Result<_, _>>()?,
+        desired_obj: desired.as_deref(),
+        observed_obj: observed.as_deref(),
+        status_items: inputs.status_file.as_deref().map(status_items).transpose()?,
+        input_replicas: inputs.desired_replica.unwrap_or(0),
+    };
+    let answer = match runner.query(&serde_json::to_string(&query)?)? {
         Ok(answer) => Document::parse(answer)?,
-        // A script's fault names its customization. Any other refusal is about the input.
+        // The message for a script's error starts with its customization. Any other refusal is about the input.
         Err(reason) if reason.starts_with("customization ") => {
             terminal::error(reason);
             return Ok(Outcome::Failed);
@@ -68,7 +88,7 @@ pub fn run(
         Err(reason) => bail!(reason),
     };
     if answer.root().field("enabled")?.bool()? != Some(true) {
-        let object = Document::parse(if inputs.desired_file.is_some() { desired } else { observed })?;
+        let object = Document::parse(query.desired_obj.or(query.observed_obj).map_or("null", RawValue::get))?;
         terminal::error(not_enabled(operation, object.root(), customizations)?);
         return Ok(Outcome::Failed);
     }
@@ -82,10 +102,10 @@ pub fn run(
         )?;
     }
     out.flush()?;
-    Ok(Outcome::Fine)
+    Ok(Outcome::Success)
 }
 
-/// Says whether it is the target or the script that is missing.
+/// Explains why nothing ran: no customization has the object's kind, or none has a script for the operation.
 fn not_enabled(
     operation: Operation,
     object: Node<'_>,
@@ -109,9 +129,8 @@ fn not_enabled(
     Ok(format!("{operation} is not enabled for {kind}: {reason}"))
 }
 
-/// The JSON text of the one object in a file, or `null`.
-fn object(path: Option<&Path>) -> anyhow::Result<String> {
-    let Some(path) = path else { return Ok("null".into()) };
+/// The one object in a file.
+fn object(path: &Path) -> anyhow::Result<Box<RawValue>> {
     let document = input::document(path)?;
     let parsed = document.parse()?;
     let [object] = customizations::objects(parsed.root())[..] else {
@@ -120,17 +139,16 @@ fn object(path: Option<&Path>) -> anyhow::Result<String> {
     for key in ["apiVersion", "kind"] {
         object.require(key).with_context(|| format!("{}:{}", input::name(path), document.line()))?;
     }
-    Ok(object.raw().into())
+    Ok(RawValue::from_string(object.raw().into())?)
 }
 
-/// The JSON text of the list of a file's items, or `null`.
-fn status_items(path: Option<&Path>) -> anyhow::Result<String> {
-    let Some(path) = path else { return Ok("null".into()) };
+/// The objects of all documents and lists in a file.
+fn status_items(path: &Path) -> anyhow::Result<Vec<Box<RawValue>>> {
     let mut items = Vec::new();
     for document in input::documents(path)? {
-        items.extend(
-            customizations::objects(document.parse()?.root()).iter().map(|item| item.raw().to_owned()),
-        );
+        for item in customizations::objects(document.parse()?.root()) {
+            items.push(RawValue::from_string(item.raw().into())?);
+        }
     }
-    Ok(format!("[{}]", items.join(",")))
+    Ok(items)
 }

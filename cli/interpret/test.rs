@@ -9,10 +9,10 @@ use tidewaiter::interpreter::TestCase;
 
 use super::customizations::{self, Customization};
 use super::runner::Runner;
-use crate::terminal::{self, BAD, GOOD, counted, harmless};
+use crate::terminal::{self, BAD, GOOD, counted, printable};
 use crate::{Outcome, input};
 
-/// How one case came out.
+/// The result of one case.
 struct Report {
     /// Its file, line, operation and name.
     title: String,
@@ -36,7 +36,7 @@ pub fn run(folders: &[PathBuf], given: &[Customization], runner: &Runner) -> any
     let results: Vec<_> =
         files.par_iter().map(|(suite, file)| run_file(suite, file, given, runner)).collect();
 
-    let (mut out, mut outcome) = (terminal::stdout(), Outcome::Fine);
+    let (mut out, mut outcome) = (terminal::stdout(), Outcome::Success);
     let (mut passed, mut failed) = (0, 0);
     for result in results {
         let reports = result.unwrap_or_else(|error| {
@@ -54,18 +54,18 @@ pub fn run(folders: &[PathBuf], given: &[Customization], runner: &Runner) -> any
             }
             failed += 1;
             outcome = outcome.max(Outcome::Failed);
-            writeln!(out, "{BAD}FAIL{BAD:#} {}", harmless(&title))?;
-            differences.iter().try_for_each(|difference| writeln!(out, "  {}", harmless(difference)))?;
+            writeln!(out, "{BAD}FAIL{BAD:#} {}", printable(&title))?;
+            differences.iter().try_for_each(|difference| writeln!(out, "  {}", printable(difference)))?;
         }
     }
     ensure!(passed + failed > 0 || outcome == Outcome::BadInput, "the files in testdata hold no case");
-    let style = if outcome == Outcome::Fine { GOOD } else { BAD };
+    let style = if outcome == Outcome::Success { GOOD } else { BAD };
     writeln!(out, "{style}{}: {passed} passed, {failed} failed{style:#}", counted(passed + failed, "case"))?;
     out.flush()?;
     Ok(outcome)
 }
 
-/// The folder that holds the `testdata` folder of a file, if the file is a case at all.
+/// The parent of the `testdata` folder that `file` is in. `None` if the file is not a test case.
 ///
 /// A `testdata` folder far above `start` may be another project's, and then it does not count.
 fn suite_of(file: &Path, start: &Path) -> Option<PathBuf> {
@@ -101,7 +101,7 @@ fn run_file(
         let place = |path: &str| format!("{}:{}", file.display(), document.line_of(path));
         let case = TestCase::read(parsed.root())
             .map_err(|error| anyhow::anyhow!("{}: {error}", place(error.path())))?;
-        let differences = match runner.ask(&case.query(&customizations))? {
+        let differences = match runner.query(&case.query(&customizations))? {
             Ok(answer) => case.differences(&answer).unwrap_or_else(|error| vec![error.to_string()]),
             Err(reason) => vec![reason],
         };

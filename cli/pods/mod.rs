@@ -1,6 +1,5 @@
 //! `tidewaiter pods`.
 
-mod items;
 mod table;
 
 use std::io::Write;
@@ -9,12 +8,13 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::ValueHint;
 use rayon::prelude::*;
-use tidewaiter::json::{self, Document};
-use tidewaiter::offline::{Problem, yaml};
-use tidewaiter::pods::{ListQuery, Page, Pod, SortKey};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use tidewaiter::offline::pods::Source;
+use tidewaiter::pods::{ListQuery, Page};
 
-use self::items::{Item, Source};
 use crate::clock::Clock;
+use crate::threads::Threads;
 use crate::{Outcome, input, terminal};
 
 const EXAMPLES: &str = "\
@@ -142,61 +142,33 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let mut query = args.query()?;
+    let query = args.query()?;
     let (name, bytes) = (input::name(&args.path), input::read(&args.path)?);
-    let text = yaml::decode(&bytes).map_err(|error| Problem::unreadable(&name, error))?;
-    let source = Source::new(&name, &text)?;
-    let items = source.items()?;
-    let mut problems = Vec::new();
-    if query.needs_services() {
-        let services: Vec<_> = items.par_iter().filter(|item| item.is_service()).collect();
-        if services.is_empty() {
-            terminal::warning("the input has no Services; get them with `kubectl get pods,services -o json`");
-        }
-        for service in services {
-            let added = Document::parse(service.json).and_then(|parsed| query.add_service(parsed.root()));
-            problems.extend(added.err().map(|error| source.problem(service, &error)));
-        }
+    let source = Source::read((&name, &bytes), &Threads::new("Reading", 0))?;
+    let listing = source.list(query, &Threads::new("Filtering", 0));
+    if listing.lacks_services {
+        terminal::warning("the input has no Services; get them with `kubectl get pods,services -o json`");
     }
-    let progress = terminal::progress("Reading", items.len());
-    let select = |item| {
-        progress.inc(1);
-        select(item, &query).map_err(|error| (item, error)).transpose()
-    };
-    let mut selected = Vec::new();
-    for result in items.par_iter().filter_map(select).collect::<Vec<_>>() {
-        match result {
-            Ok(pod) => selected.push(pod),
-            Err((item, error)) => problems.push(source.problem(item, &error)),
-        }
+    if let Some(page) = &listing.page {
+        if args.output == Format::Json { print_json(page) } else { print_table(page, &args) }?;
     }
-    drop(progress);
-    print(&query.page(selected), &args)?;
-    problems.iter().for_each(terminal::problem);
-    Ok(if problems.is_empty() { Outcome::Fine } else { Outcome::BadInput })
+    listing.problems.iter().for_each(terminal::problem);
+    Ok(if listing.problems.is_empty() { Outcome::Success } else { Outcome::BadInput })
 }
 
-/// The item's place in the order, if it is a Pod that matches. Only its text is kept.
-fn select<'a>(item: &Item<'a>, query: &ListQuery) -> Result<Option<(SortKey, &'a str)>, json::Error> {
-    let parsed = Document::parse(item.json)?;
-    if !item.is("Pod", parsed.root())? {
-        return Ok(None);
+fn print_json(page: &Page<&str>) -> anyhow::Result<()> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Output<'a> {
+        items: Vec<&'a RawValue>,
+        total_items: usize,
     }
-    let pod = Pod::read(parsed.root())?;
-    table::check(parsed.root(), &pod)?;
-    Ok(query.select(&pod, &pod.status())?.map(|key| (key, item.json)))
+    let items = page.items.par_iter().map(|pod| serde_json::from_str(pod)).collect::<Result<_, _>>()?;
+    terminal::print_compact_json(&Output { items, total_items: page.total_items })
 }
 
-fn print(page: &Page<&str>, args: &Args) -> anyhow::Result<()> {
+fn print_table(page: &Page<&str>, args: &Args) -> anyhow::Result<()> {
     let mut out = terminal::data_out();
-    if args.output == Format::Json {
-        write!(out, r#"{{"items":["#)?;
-        for (position, pod) in page.items.iter().enumerate() {
-            write!(out, "{}{pod}", if position == 0 { "" } else { "," })?;
-        }
-        writeln!(out, r#"],"totalItems":{}}}"#, page.total_items)?;
-        return Ok(out.flush()?);
-    }
     table::write(&mut out, &page.items, args)?;
     out.flush()?;
     match (page.items.len(), page.total_items) {

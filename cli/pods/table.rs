@@ -4,26 +4,16 @@ use std::io::Write;
 
 use rayon::prelude::*;
 use tabwriter::TabWriter;
-use tidewaiter::json::{self, Document, Node};
-use tidewaiter::pods::Pod;
+use tidewaiter::json::{self, Document};
+use tidewaiter::offline::pods::Columns;
 
 use super::{Args, Format};
-use crate::terminal::harmless;
+use crate::terminal::printable;
 
 /// The namespace, and the other cells joined by tabs.
 type Row = (Box<str>, Box<str>);
 
-/// Reads what a row needs beyond the status, so that a Pod that cannot have one is reported early.
-pub fn check(root: Node<'_>, pod: &Pod<'_>) -> Result<(), json::Error> {
-    placement(root)?;
-    pod.created().map(drop)
-}
-
-fn placement(root: Node<'_>) -> Result<[std::borrow::Cow<'_, str>; 2], json::Error> {
-    Ok([root.at(&["status", "podIP"])?.text()?, root.at(&["spec", "nodeName"])?.text()?])
-}
-
-/// The column NAMESPACE is there when the Pods are from more than one.
+/// Writes the table. It has the column NAMESPACE only if the Pods are from several namespaces.
 pub fn write(out: &mut impl Write, pods: &[&str], args: &Args) -> anyhow::Result<()> {
     let now = args.clock.now();
     let rows: Vec<Row> = pods.par_iter().map(|pod| row(pod, args.output, now)).collect::<Result<_, _>>()?;
@@ -46,23 +36,23 @@ pub fn write(out: &mut impl Write, pods: &[&str], args: &Args) -> anyhow::Result
 
 fn row(json: &str, format: Format, now: i64) -> Result<Row, json::Error> {
     let parsed = Document::parse(json)?;
-    let pod = Pod::read(parsed.root())?;
-    let (name, status) = (cell(&pod.name()?), pod.status());
-    let age = pod.created()?.map_or("<unknown>".into(), |created| age(now.saturating_sub(created)));
+    let pod = Columns::read(parsed.root())?;
+    let (name, status) = (cell(&pod.name), &pod.status);
+    let age = pod.created.map_or("<unknown>".into(), |created| age(now.saturating_sub(created)));
     let mut cells = format!("{name}\t{}\t{}\t{}\t{age}", status.ready, cell(&status.status), status.restarts);
     match format {
         Format::Name => cells = format!("pod/{name}"),
         Format::Wide => {
-            let [ip, node] = placement(parsed.root())?.map(|text| cell(&text));
+            let (ip, node) = (cell(&pod.ip), cell(&pod.node));
             cells += &format!("\t{ip}\t{node}\t{}\t{}", status.kind.name(), status.failing);
         }
         Format::Table | Format::Json => {}
     }
-    Ok((cell(&pod.namespace()?).into(), cells.into()))
+    Ok((cell(&pod.namespace).into(), cells.into()))
 }
 
 fn cell(text: &str) -> String {
-    if text.is_empty() { "<none>".into() } else { harmless(text).into() }
+    if text.is_empty() { "<none>".into() } else { printable(text).into() }
 }
 
 /// An age as kubectl rounds it: two units while the larger one is small.

@@ -27,7 +27,7 @@ export function evaluate(tidewaiter: Tidewaiter, draft: Draft): Outcome {
     groups: items(draft.groups),
     now,
   });
-  // An editor that is still blank is no mistake.
+  // An editor that is still blank is not an error.
   if (!draft.manifests.trim()) {
     run.errors = run.errors.filter(({ file }) => file);
     run.summary.errors = run.errors.length;
@@ -43,8 +43,9 @@ export function evaluate(tidewaiter: Tidewaiter, draft: Draft): Outcome {
       });
   // Pods that were never stored have no status, and a table of them would say nothing.
   const { pods, errors } = tidewaiter.pods(draft.manifests);
-  const reported = new Set(run.errors.map((problem) => JSON.stringify(problem)));
-  const table = { pods, errors: errors.filter((problem) => !reported.has(JSON.stringify(problem))) };
+  // A document that the check could not read is reported once, by the check.
+  const reported = new Set(run.errors.filter(({ file }) => file === name).map(({ line }) => line));
+  const table = { pods, errors: errors.filter(({ line }) => !reported.has(line)) };
   return { run, pods: pods.some(({ status }) => status) ? table : null, plan };
 }
 

@@ -1,8 +1,7 @@
-//! The verdicts.
+//! The arguments of `check`.
 
 use serde::Deserialize;
-use tidewaiter::k8s::names::is_dns_label;
-use tidewaiter::offline::{self, Options, Problem, Run};
+use tidewaiter::offline::{self, Options, Problem, Run, parse_namespace};
 
 use crate::File;
 
@@ -26,19 +25,13 @@ pub fn run(request: Request) -> Run {
         Ok(options) => {
             let [manifests, old] = [&request.manifests, &request.old]
                 .map(|files| files.iter().map(File::borrow).collect::<Vec<_>>());
-            let run = offline::check(request.settings.borrow(), &manifests, &old, options);
-            // As with the command, the empty output of a renderer that failed must not pass.
-            if run.results.is_empty() && run.errors.is_empty() {
-                let names: Vec<_> = manifests.iter().map(|&(name, _)| name).collect();
-                return refusal(format!("no objects in {}", names.join(", ")));
-            }
-            run
+            offline::check(request.settings.borrow(), &manifests, &old, options)
         }
-        Err(message) => refusal(message),
+        Err(message) => invalid_options(message),
     }
 }
 
-fn refusal(message: String) -> Run {
+fn invalid_options(message: String) -> Run {
     let mut run = Run { errors: vec![Problem::new("", None, message)], ..Run::default() };
     run.summary.errors = 1;
     run
@@ -46,12 +39,10 @@ fn refusal(message: String) -> Run {
 
 impl Request {
     fn options(&self) -> Result<Options, String> {
-        if self.namespace.as_deref().is_some_and(|name| !is_dns_label(name)) {
-            return Err("a namespace has at most 63 lower-case letters, digits and inner dashes".into());
-        }
+        let namespace = self.namespace.as_deref().map(parse_namespace).transpose()?;
         let operation = self.operation.as_deref().map(str::parse).transpose();
         Ok(Options {
-            namespace: self.namespace.clone(),
+            namespace,
             operation: operation.map_err(|hint| format!("operation: {hint}"))?.unwrap_or_default(),
             user: self.user.clone(),
             groups: self.groups.clone(),

@@ -1,15 +1,11 @@
-//! The library's offline half for JavaScript. Arguments and answers are JSON text; their types are in
-//! `bindings/types.ts`.
+//! `tidewaiter::offline` for JavaScript. Arguments and answers are JSON text; their types are in `bindings/`.
 
 mod check;
-mod hooks;
-mod pods;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tidewaiter::host::NoCluster;
 use tidewaiter::json::Document;
-use tidewaiter::offline::Policy;
+use tidewaiter::offline::{self, Policy, clusterfile};
 use wasm_bindgen::prelude::*;
 
 /// A file's text, and its name for messages.
@@ -34,13 +30,23 @@ pub fn check(request: &str) -> Result<String, JsError> {
 /// The status of each Pod in a file.
 #[wasm_bindgen]
 pub fn pods(file: &str) -> Result<String, JsError> {
-    call(file, pods::table)
+    call(file, |file: File| offline::pods::table(file.borrow()))
 }
 
 /// Plans the hooks of a Clusterfile, as `tidewaiter hooks plan -o json` does.
 #[wasm_bindgen(js_name = hookPlan)]
 pub fn hook_plan(request: &str) -> Result<String, JsError> {
-    call(request, hooks::plan)
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Request {
+        clusterfile: File,
+        operation: String,
+        #[serde(default)]
+        hosts: Vec<String>,
+    }
+    call(request, |request: Request| {
+        clusterfile::plan_table(request.clusterfile.borrow(), &request.operation, &request.hosts)
+    })
 }
 
 /// Answers a raw query, as `tidewaiter query` does. `settings` is YAML or JSON.
@@ -49,11 +55,9 @@ pub fn query(request: &str, settings: &str, now: i64) -> Result<String, JsError>
     let policy = Policy::read(("settings.yaml", settings.as_bytes())).map_err(|problems| {
         JsError::new(&problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
     })?;
-    Document::parse(request)?.root().require("query")?;
-    let payload = format!(r#"{{"request":{request},"settings":{}}}"#, policy.for_queries()?);
-    let verdict = tidewaiter::evaluate(payload.as_bytes(), &NoCluster { now });
-    let message = verdict.message().unwrap_or_default();
-    if verdict.accepted() { Ok(message) } else { Err(JsError::new(&message)) }
+    let parsed = Document::parse(request)?;
+    let request = offline::query::request_in(parsed.root())?;
+    Ok(offline::query::answer(request.raw(), &policy.for_queries()?, now, None)?)
 }
 
 /// The JSON Schema of the settings.

@@ -1,30 +1,35 @@
 //! A cluster that is made of the input objects.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::encode::{EmptyObject, Metadata, Raw};
 use super::{Manifest, Options, defaults, kinds};
 use crate::host::{Place, ReadError};
-use crate::json::{self, Document, Edits, Node, quote};
+use crate::json::{self, Document, Edits, Node, quote, to_text};
 use crate::k8s::split_api_version;
 
-/// Objects, indexed by kind, namespace and name. Of two with one identity the later counts.
+/// Objects, indexed by kind, namespace and name.
 pub struct Cluster {
-    pub manifests: Vec<Manifest>,
     pub options: Options,
     /// By group and kind.
-    kinds: HashMap<String, HashMap<String, Shelf>>,
+    objects: HashMap<String, HashMap<String, ByNamespace>>,
+    /// By group and kind.
     definitions: HashMap<String, HashMap<String, Definition>>,
 }
 
-/// The objects of one kind by namespace, which is empty for those that have none.
-type Shelf = BTreeMap<String, Bucket>;
+/// The objects of one kind. Cluster-scoped objects are under the empty namespace.
+type ByNamespace = BTreeMap<String, Collection>;
 
+/// The objects of one kind in one namespace.
 #[derive(Default)]
-struct Bucket {
-    positions: BTreeMap<Box<str>, usize>,
-    /// The stored objects, joined by commas.
-    listed: OnceLock<Result<String, json::Error>>,
+struct Collection {
+    by_name: BTreeMap<Box<str>, Arc<Manifest>>,
+    /// The objects with their defaults. It is filled by the first list request.
+    stored: OnceLock<Result<Vec<Box<RawValue>>, json::Error>>,
 }
 
 /// What a CustomResourceDefinition among the inputs says about its kind.
@@ -35,34 +40,34 @@ struct Definition {
 }
 
 impl Cluster {
-    /// `order` lists the positions in `manifests` of the objects that exist, the most recent last.
-    pub fn new(manifests: Vec<Manifest>, order: impl Iterator<Item = usize>, options: Options) -> Self {
-        let mut cluster = Self { manifests, options, kinds: HashMap::new(), definitions: HashMap::new() };
-        let order: Vec<_> = order.filter(|&position| !cluster.manifests[position].is_request).collect();
-        for manifest in order.iter().map(|&position| &cluster.manifests[position]) {
+    /// If two objects have the same kind, namespace and name, the later one counts. Requests are left out.
+    pub fn new<'a>(manifests: impl Iterator<Item = &'a Arc<Manifest>> + Clone, options: Options) -> Self {
+        let mut cluster = Self { options, objects: HashMap::new(), definitions: HashMap::new() };
+        let objects = manifests.filter(|manifest| !manifest.is_request);
+        // Definitions come first, since they decide which objects have a namespace.
+        for manifest in objects.clone() {
             if manifest.group_kind() == ("apiextensions.k8s.io", "CustomResourceDefinition")
                 && let Ok((group, kind, definition)) = Definition::read(manifest)
             {
                 cluster.definitions.entry(group).or_default().insert(kind, definition);
             }
         }
-        for position in order {
-            let manifest = &cluster.manifests[position];
+        for manifest in objects {
             let (group, kind) = manifest.group_kind();
             let namespace = cluster.namespace(manifest).to_owned();
-            let shelf = cluster.kinds.entry(group.into()).or_default().entry(kind.into()).or_default();
-            shelf.entry(namespace).or_default().positions.insert(manifest.name.clone(), position);
+            let of_kind = cluster.objects.entry(group.into()).or_default().entry(kind.into()).or_default();
+            of_kind.entry(namespace).or_default().by_name.insert(manifest.name.clone(), manifest.clone());
         }
         cluster
     }
 
     /// Whether there is any object of a kind.
     pub fn has(&self, group: &str, kind: &str) -> bool {
-        self.shelf(group, kind).is_some()
+        self.of_kind(group, kind).is_some()
     }
 
-    fn shelf(&self, group: &str, kind: &str) -> Option<&Shelf> {
-        self.kinds.get(group)?.get(kind)
+    fn of_kind(&self, group: &str, kind: &str) -> Option<&ByNamespace> {
+        self.objects.get(group)?.get(kind)
     }
 
     fn definition(&self, manifest: &Manifest) -> Option<&Definition> {
@@ -70,7 +75,7 @@ impl Cluster {
         self.definitions.get(group)?.get(kind)
     }
 
-    /// The namespace that an object lands in. Empty if its kind has none.
+    /// The namespace that an object is created in. Empty for a cluster-scoped kind.
     pub fn namespace<'a>(&'a self, manifest: &'a Manifest) -> &'a str {
         let (group, kind) = manifest.group_kind();
         let defined = self.definition(manifest).map(|definition| definition.cluster_scoped);
@@ -87,7 +92,7 @@ impl Cluster {
         self.definition(manifest).map_or_else(|| kinds::plural(&manifest.kind), |found| found.plural.clone())
     }
 
-    /// An object with just those defaults that do no harm when it is applied again.
+    /// An object with only the defaults that are safe to write back into a manifest.
     pub fn applied(&self, manifest: &Manifest) -> Result<String, json::Error> {
         if manifest.group_kind() != ("", "Pod") && !manifest.is_bare && self.options.namespace.is_none() {
             return Ok(manifest.document.json().into());
@@ -109,7 +114,7 @@ impl Cluster {
         Ok(edits.apply(root))
     }
 
-    /// What [`Self::applied`] gave, with all defaults. An update keeps the `status` of the old object.
+    /// Adds the other defaults to the result of [`Self::applied`]. For an update, `status` is the old object's.
     pub fn completed(
         &self,
         manifest: &Manifest,
@@ -119,7 +124,7 @@ impl Cluster {
         let parsed = Document::parse(applied)?;
         let (root, mut edits) = (parsed.root(), Edits::default());
         defaults::identity(root, &manifest.name, self.namespace(manifest), &mut edits)?;
-        // What has the wrong type gets no default, and is for the policy to report.
+        // A value of the wrong type gets no default. The policy reports it.
         _ = defaults::built_in(root, manifest.group_kind(), &mut edits);
         match status {
             Some(status) => edits.set(root, "status", status.into())?,
@@ -140,22 +145,24 @@ impl Cluster {
         self.completed(manifest, &self.applied(manifest)?, None)
     }
 
-    /// The buckets that a read covers. A kind that is read with no namespace may be one that only
-    /// seemed to have one, for want of its definition.
-    fn buckets(&self, place: Place<'_>) -> Vec<&Bucket> {
-        let Some(shelf) = self.shelf(split_api_version(place.api_version).0, place.kind) else {
+    /// The collections that a read covers. A read with no namespace covers all namespaces, because a
+    /// cluster-scoped custom kind gets a namespace here if its definition is not among the inputs.
+    fn collections(&self, place: Place<'_>) -> Vec<&Collection> {
+        let Some(of_kind) = self.of_kind(split_api_version(place.api_version).0, place.kind) else {
             return Vec::new();
         };
         match place.namespace.filter(|namespace| !namespace.is_empty()) {
-            Some(namespace) => shelf.get(namespace).or(shelf.get("")).into_iter().collect(),
-            None => shelf.values().collect(),
+            Some(namespace) => of_kind.get(namespace).or(of_kind.get("")).into_iter().collect(),
+            None => of_kind.values().collect(),
         }
     }
 
     /// The object of that name.
     pub fn find(&self, place: Place<'_>, name: &str) -> Option<&Manifest> {
-        let position = self.buckets(place).into_iter().find_map(|bucket| bucket.positions.get(name))?;
-        self.manifests.get(*position)
+        self.collections(place)
+            .into_iter()
+            .find_map(|collection| collection.by_name.get(name))
+            .map(Arc::as_ref)
     }
 
     /// Answers [`crate::Host::get`].
@@ -169,23 +176,25 @@ impl Cluster {
                 (place.kind, name),
                 ("ServiceAccount", "default") | ("ConfigMap", "kube-root-ca.crt")
             );
-        let metadata = || serde_json::json!({"name": name, "namespace": place.namespace});
-        Ok(is_everywhere
-            .then(|| format!(r#"{{"apiVersion":"v1","kind":"{}","metadata":{}}}"#, place.kind, metadata())))
+        let metadata = Some(Metadata { name, namespace: place.namespace });
+        Ok(is_everywhere.then(|| to_text(&EmptyObject { api_version: "v1", kind: place.kind, metadata })))
     }
 
     /// Answers [`crate::Host::list`].
     pub fn list(&self, place: Place<'_>) -> Result<String, ReadError> {
-        let mut parts = Vec::new();
-        for bucket in self.buckets(place) {
-            let listed = bucket.listed.get_or_init(|| {
-                let objects =
-                    bucket.positions.values().map(|&position| self.stored(&self.manifests[position]));
-                Ok(objects.collect::<Result<Vec<_>, _>>()?.join(","))
-            });
-            parts.push(listed.as_deref().map_err(Clone::clone)?);
+        #[derive(Serialize)]
+        struct List<'a> {
+            items: Vec<&'a RawValue>,
         }
-        Ok(format!(r#"{{"items":[{}]}}"#, parts.join(",")))
+        let stored = |manifest: &Arc<Manifest>| {
+            serde_json::value::to_raw_value(&Raw(&self.stored(manifest)?)).map_err(serde::de::Error::custom)
+        };
+        let mut items = Vec::new();
+        for collection in self.collections(place) {
+            let objects = collection.stored.get_or_init(|| collection.by_name.values().map(stored).collect());
+            items.extend(objects.as_ref().map_err(Clone::clone)?.iter().map(Box::as_ref));
+        }
+        Ok(to_text(&List { items }))
     }
 }
 

@@ -1,10 +1,12 @@
-//! The defaults that the API server fills in before admission, as far as verdicts depend on them.
+//! The API server's defaults that verdicts depend on.
+//!
+//! A value of the wrong type gets no default. The policy reports it later.
 
-use crate::json::{Edits, Error, Kind, Node, quote};
+use super::encode::Metadata;
+use crate::json::{Edits, Error, Kind, Node, quote, to_text};
 use crate::k8s::kinds;
 
 /// Gives each container of a Pod a request for every resource that it only limits.
-/// Like all here, it passes over what has the wrong type, for the policy to report.
 pub fn requests(pod: Node<'_>, edits: &mut Edits) {
     for list in ["initContainers", "containers"] {
         for container in pod.at(&["spec", list]).and_then(Node::items).into_iter().flatten() {
@@ -50,15 +52,13 @@ pub fn built_in(object: Node<'_>, (group, kind): (&str, &str), edits: &mut Edits
     }
 }
 
-/// Fills in the name and the namespace, and takes away a namespace that the kind cannot have.
+/// Fills in the name and the namespace, and clears the namespace of a cluster-scoped object.
 pub fn identity(object: Node<'_>, name: &str, namespace: &str, edits: &mut Edits) -> Result<(), Error> {
     let metadata = object.field("metadata")?;
-    let wanted = [("name", name), ("namespace", namespace)];
     if metadata.is_null() {
-        let members = wanted.map(|(key, value)| format!(r#""{key}":{}"#, quote(value)));
-        return edits.set(object, "metadata", format!("{{{}}}", members.join(",")));
+        return edits.set(object, "metadata", to_text(&Metadata { name, namespace: Some(namespace) }));
     }
-    for (key, value) in wanted {
+    for (key, value) in [("name", name), ("namespace", namespace)] {
         if metadata.field(key)?.text()? != value {
             edits.set(metadata, key, quote(value))?;
         }
@@ -91,7 +91,7 @@ pub fn from_schema(value: Node<'_>, schema: Node<'_>, edits: &mut Edits) -> Resu
     Ok(())
 }
 
-/// Gives `object`, if it is one, the member `key` unless it has it.
+/// Sets the member `key` if `object` is an object and lacks it.
 pub fn fill(object: Node<'_>, key: &str, json: &str, edits: &mut Edits) -> Result<(), Error> {
     if object.kind() == Kind::Object && object.field(key)?.is_null() {
         edits.set(object, key, json.into())?;

@@ -38,11 +38,12 @@ const WRAPPERS: [(&str, &str); 2] = [("", "List"), ("admission.k8s.io", "Admissi
 /// The group and kind of everything that the policy judges or unwraps.
 static KNOWN: LazyLock<BTreeSet<(&str, &str)>> = LazyLock::new(|| {
     let judged = facts::judged_resources().map(|resource| (resource.group(), resource.kind));
-    // The hooks' loader reads a Plugin in any letter case, and reports that itself.
+    // sealer ignores `apiVersion`, so its kinds have rules of their own: see `clusterfile::intended_kind`.
     judged.filter(|(group, _)| !hooks::is_sealer_group(group)).chain(WRAPPERS).collect()
 });
 
-/// Why no cluster serves a kind. Such a slip would otherwise pass as a kind that concerns no part.
+/// An error message if the kind is misspelt or in the wrong group. Without this check, the object would be
+/// accepted as one that no rule applies to.
 pub fn misspelling(group: &str, kind: &str) -> Option<String> {
     if !kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
         return Some("a kind has only ASCII letters, digits and dashes".into());
@@ -53,9 +54,13 @@ pub fn misspelling(group: &str, kind: &str) -> Option<String> {
     // Only Kubernetes' own groups have no dot.
     let mut candidates = KNOWN.iter().filter(|(known, _)| *known == group || !group.contains('.'));
     let known = candidates.find(|known| known.1.eq_ignore_ascii_case(kind))?;
-    let place =
-        if known.0.is_empty() { "apiVersion v1".into() } else { format!("the API group {}", known.0) };
-    Some(format!("no cluster serves this; did you mean {} of {place}?", known.1))
+    Some(did_you_mean(known.0, known.1))
+}
+
+/// The message for a misspelling of this kind.
+pub fn did_you_mean(group: &str, kind: &str) -> String {
+    let place = if group.is_empty() { "apiVersion v1".into() } else { format!("the API group {group}") };
+    format!("no cluster serves this; did you mean {kind} of {place}?")
 }
 
 /// Whether a kind whose definition is not at hand has no namespace.

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{File, Problem, kinds, yaml};
+use super::{Executor, File, Problem, Sequential, clusterfile, kinds, yaml};
+use crate::hooks::is_sealer_group;
 use crate::json::{self, Edits, Kind, Node, quote};
 use crate::k8s::{api_version, split_api_version};
 
@@ -11,19 +12,19 @@ use crate::k8s::{api_version, split_api_version};
 pub struct Manifest {
     pub(super) file: Arc<str>,
     pub(super) document: yaml::Document,
-    /// Whether the document is an admission request. The names below are then those of its object.
+    /// Whether the document is an admission request. If so, the fields below describe the request's object.
     pub(super) is_request: bool,
     pub(super) api_version: Box<str>,
     pub(super) kind: Box<str>,
     /// The name, or else the `generateName`.
     pub(super) name: Box<str>,
-    /// As written, so perhaps empty.
+    /// Empty if the document states none.
     pub(super) namespace: Box<str>,
     /// Whether it is an item of a typed list that leaves out `apiVersion` and `kind`.
     pub(super) is_bare: bool,
 }
 
-/// All that could be read from some files, and what could not.
+/// The manifests of some files, and the problems of the documents that could not be read.
 #[derive(Debug, Clone, Default)]
 pub struct Inputs {
     /// In the order of the files.
@@ -34,17 +35,33 @@ pub struct Inputs {
 
 impl Inputs {
     /// Reads one file.
-    pub fn read((name, bytes): File<'_>) -> Self {
-        let name = Arc::from(name);
-        match yaml::decode(bytes) {
-            Ok(text) => {
-                yaml::sections(&text).into_iter().map(|section| Self::section(&name, section)).collect()
-            }
-            Err(error) => Problem::unreadable(&name, error).into(),
-        }
+    pub fn read(file: File<'_>) -> Self {
+        Self::read_with(file, &Sequential)
     }
 
-    /// Reads one section of a file, so that a caller with threads can share out a large one.
+    /// Like [`Self::read`], with each document and each item of a List as a piece of work for `executor`.
+    pub fn read_with((name, bytes): File<'_>, executor: &impl Executor) -> Self {
+        let name = Arc::from(name);
+        let text = match yaml::decode(bytes) {
+            Ok(text) => text,
+            Err(error) => return Problem::unreadable(&name, error).into(),
+        };
+        let results = yaml::read_sections(&text, executor, |&section| {
+            let Self { manifests, problems } = Self::section(&name, section);
+            manifests.into_iter().map(Ok).chain(problems.into_iter().map(Err)).collect()
+        });
+        let mut problems = Vec::new();
+        let mut manifests = Vec::with_capacity(results.len());
+        for result in results {
+            match result {
+                Ok(manifest) => manifests.push(manifest),
+                Err(problem) => problems.push(problem),
+            }
+        }
+        Self { manifests, problems }
+    }
+
+    /// Reads one section of a file.
     pub fn section(file: &Arc<str>, section: yaml::Section<'_>) -> Self {
         match section.read() {
             Ok(documents) => {
@@ -66,7 +83,8 @@ impl Inputs {
         }
     }
 
-    /// Adds what `document` wraps, or describes it if it is an object itself.
+    /// Adds the items of a list or the request of an AdmissionReview. Any other object is returned instead,
+    /// and the caller fills in its `document`.
     fn unpack(
         &mut self,
         file: &Arc<str>,
@@ -97,7 +115,7 @@ impl Inputs {
             return Manifest::request(file, root, document).map(Some);
         }
         if !is_object(root) || is_bare && implied.1.is_empty() && metadata.is_null() {
-            self.problems.push(Problem::foreign(file, document.line()));
+            self.problems.push(Problem::not_a_manifest(file, document.line()));
             return Ok(None);
         }
         let stated = |key: &str, implied: &str| match implied {
@@ -116,8 +134,8 @@ impl Inputs {
             return Ok(None);
         }
         let api_version = stated("apiVersion", implied.0)?;
-        if let Some(slip) = kinds::misspelling(split_api_version(&api_version).0, &kind) {
-            return Err(root.field("kind")?.error(slip));
+        if let Some(message) = misspelling(split_api_version(&api_version).0, &kind, root) {
+            return Err(root.field("kind")?.error(message));
         }
         let [name, generate_name, namespace] = metadata.fields(["name", "generateName", "namespace"])?;
         Ok(Some(Manifest {
@@ -131,6 +149,14 @@ impl Inputs {
             is_bare,
         }))
     }
+}
+
+/// An error message if no cluster serves the kind of `object`. sealer's kinds are judged as by `hooks lint`.
+fn misspelling(group: &str, kind: &str, object: Node<'_>) -> Option<String> {
+    kinds::misspelling(group, kind).or_else(|| {
+        let intended = is_sealer_group(group).then(|| clusterfile::intended_kind(kind, object))??;
+        Some(kinds::did_you_mean(group, intended))
+    })
 }
 
 impl From<Problem> for Inputs {
@@ -151,7 +177,7 @@ impl FromIterator<Self> for Inputs {
 }
 
 impl Manifest {
-    /// Whatever else is wrong with a request is for the policy to say.
+    /// Reads only what identifies a request. The policy reports anything else that is wrong with it.
     fn request(file: &Arc<str>, request: Node<'_>, document: &yaml::Document) -> Result<Self, json::Error> {
         let [group, version, kind] = request.require("kind")?.fields(["group", "version", "kind"])?;
         let text = |keys: &[&str]| request.at(keys).and_then(Node::text).ok().filter(|text| !text.is_empty());

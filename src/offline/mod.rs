@@ -1,4 +1,4 @@
-//! Judging manifests with no cluster. The command and the playground share this; it does no I/O.
+//! Loading and judging files with no cluster: all that the command and the playground share. It does no I/O.
 //!
 //! ```
 //! use tidewaiter::offline::{self, Options, Status};
@@ -17,21 +17,32 @@
 mod change;
 mod checker;
 mod cluster;
+pub mod clusterfile;
 mod defaults;
+mod encode;
+mod executor;
 mod kinds;
 mod manifest;
+pub mod pods;
 mod policy;
+pub mod query;
 mod report;
 mod request;
+mod request_host;
 mod response;
+mod run;
 mod scope;
 pub mod yaml;
 
 pub use checker::{Checker, Module};
+pub use executor::{Executor, Sequential};
 pub use manifest::{Inputs, Manifest};
 pub use policy::Policy;
-pub use report::{Problem, Remark, Report, Run, Severity, Status, Summary};
-pub use request::{Operation, Options};
+/// Another name of [`Finding`].
+pub use report::Finding as Remark;
+pub use report::{Finding, Problem, Report, Run, Severity, Status, Summary};
+pub use request::{Operation, Options, parse_namespace};
+pub use run::{Check, Loaded};
 
 /// The name of a file, for messages, and its bytes.
 pub type File<'a> = (&'a str, &'a [u8]);
@@ -39,24 +50,10 @@ pub type File<'a> = (&'a str, &'a [u8]);
 /// Judges all `inputs` under `settings`, which may be empty. `old` holds the objects that they update.
 pub fn check(settings: File<'_>, inputs: &[File<'_>], old: &[File<'_>], options: Options) -> Run {
     let read = |files: &[File<'_>]| files.iter().map(|&file| Inputs::read(file)).collect::<Inputs>();
-    let (inputs, old) = (read(inputs), read(old));
-    let mut run = Run { errors: [inputs.problems, old.problems].concat(), ..Run::default() };
-    match Policy::read(settings) {
-        Ok(policy) => match Checker::new(policy, inputs.manifests, old.manifests, Vec::new(), options) {
-            Ok(checker) => {
-                for position in 0..checker.count() {
-                    match checker.check(position, None) {
-                        Ok(report) => run.results.extend(report),
-                        Err(problem) => run.errors.push(problem),
-                    }
-                }
-                run.notes = checker.notes().to_vec();
-            }
-            Err(problem) => run.errors.push(problem),
-        },
-        Err(problems) => run.errors.extend(problems),
-    }
-    run.summary.errors = run.errors.len();
-    run.results.iter().for_each(|report| run.summary.add(report));
-    run
+    let input_names = inputs.iter().map(|&(name, _)| name.into()).collect();
+    let loaded = Loaded { inputs: read(inputs), input_names, old: read(old), ..Loaded::default() };
+    let check = Check::new(Policy::read(settings), loaded, options);
+    let mut results = Vec::new();
+    let run = check.run(None, &Sequential, |_| (), |report, ()| results.push(report));
+    Run { results, ..run }
 }

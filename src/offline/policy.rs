@@ -8,17 +8,18 @@ use crate::json::{self, Document, Edits, Kind, Node};
 #[derive(Debug, Clone, Default)]
 pub struct Policy {
     /// In the order that the API server calls them: the mutating ones first.
-    pub(super) deployments: Vec<Deployment>,
+    pub(super) resources: Vec<PolicyResource>,
 }
 
-/// One policy resource. Plain settings are one that may do anything and sees every request.
+/// A ClusterAdmissionPolicy or an AdmissionPolicy. Plain settings count as a mutating policy that gets
+/// every request and may read every kind.
 #[derive(Debug, Clone)]
-pub(super) struct Deployment {
+pub(super) struct PolicyResource {
     pub name: String,
     pub settings: Document<'static>,
     pub mutating: bool,
-    pub monitors: bool,
-    /// What Kubewarden says in place of the policy's own denial.
+    pub is_monitor_mode: bool,
+    /// If not empty, Kubewarden sends this instead of the policy's own denial message.
     pub message: String,
     pub scope: Scope,
     /// The `apiVersion` and `kind` of what it may read; `None` for anything.
@@ -32,20 +33,20 @@ impl Policy {
         let has_kind = |document: &yaml::Document| {
             document.parse().is_ok_and(|parsed| parsed.root().field("kind").is_ok_and(|kind| !kind.is_null()))
         };
-        let mut deployments = match &documents[..] {
-            _ if documents.iter().any(has_kind) => resources(file, Inputs::read((file, bytes)))?,
+        let mut resources = match &documents[..] {
+            _ if documents.iter().any(has_kind) => read_resources(file, Inputs::read((file, bytes)))?,
             [] => Vec::new(),
-            [settings] => vec![checked(file, settings, "", Deployment::plain)?],
+            [settings] => vec![read_and_validate(file, settings, "", PolicyResource::plain)?],
             [_, second, ..] => {
                 let message = "settings are one document, and here is a second";
                 return Err(vec![Problem::new(file, Some(second.line()), message)]);
             }
         };
-        deployments.sort_by_key(|deployment| !deployment.mutating);
-        Ok(Self { deployments })
+        resources.sort_by_key(|resource| !resource.mutating);
+        Ok(Self { resources })
     }
 
-    /// The JSON text of the first policy's settings with `queries` on, for whoever asks on their own machine.
+    /// The JSON text of the first policy's settings with `queries: true`, which a local query does not need to set.
     pub fn for_queries(&self) -> Result<String, json::Error> {
         let (parsed, mut edits) =
             (Document::parse(self.settings().next().unwrap_or("{}"))?, Edits::default());
@@ -55,12 +56,12 @@ impl Policy {
 
     /// The JSON text of the settings, once for each policy resource.
     pub fn settings(&self) -> impl Iterator<Item = &str> {
-        self.deployments.iter().map(|deployment| deployment.settings.root().raw())
+        self.resources.iter().map(|resource| resource.settings.root().raw())
     }
 }
 
 /// The policy resources among `inputs`. If any names this module, those of other modules are left out.
-fn resources(file: &str, inputs: Inputs) -> Result<Vec<Deployment>, Vec<Problem>> {
+fn read_resources(file: &str, inputs: Inputs) -> Result<Vec<PolicyResource>, Vec<Problem>> {
     let is_policy =
         |kind| matches!(kind, ("policies.kubewarden.io", "ClusterAdmissionPolicy" | "AdmissionPolicy"));
     let is_ours = |document: &&yaml::Document| {
@@ -73,7 +74,7 @@ fn resources(file: &str, inputs: Inputs) -> Result<Vec<Deployment>, Vec<Problem>
     if documents.iter().any(is_ours) {
         documents.retain(is_ours);
     }
-    let (mut deployments, mut problems) = (Vec::new(), inputs.problems.clone());
+    let (mut resources, mut problems) = (Vec::new(), inputs.problems.clone());
     if documents.is_empty() && problems.is_empty() {
         let message = "expected settings, a ClusterAdmissionPolicy or an AdmissionPolicy; other objects, \
                        such as mappings, go among the inputs";
@@ -84,51 +85,51 @@ fn resources(file: &str, inputs: Inputs) -> Result<Vec<Deployment>, Vec<Problem>
         ));
     }
     for document in documents {
-        match checked(file, document, "spec.settings", Deployment::resource) {
-            Ok(deployment) => deployments.push(deployment),
+        match read_and_validate(file, document, "spec.settings", PolicyResource::read) {
+            Ok(resource) => resources.push(resource),
             Err(found) => problems.extend(found),
         }
     }
-    if problems.is_empty() { Ok(deployments) } else { Err(problems) }
+    if problems.is_empty() { Ok(resources) } else { Err(problems) }
 }
 
-/// Reads a deployment and checks its settings, which lie at `path` in the document.
-fn checked(
+/// Reads a policy resource and validates its settings, which are at `path` in the document.
+fn read_and_validate(
     file: &str,
     document: &yaml::Document,
     path: &str,
-    read: fn(Node<'_>) -> Result<Deployment, json::Error>,
-) -> Result<Deployment, Vec<Problem>> {
-    let deployment = document.parse().and_then(|parsed| read(parsed.root()));
-    let deployment = deployment.map_err(|error| vec![Problem::in_document(file, document, &error)])?;
+    read: fn(Node<'_>) -> Result<PolicyResource, json::Error>,
+) -> Result<PolicyResource, Vec<Problem>> {
+    let resource = document.parse().and_then(|parsed| read(parsed.root()));
+    let resource = resource.map_err(|error| vec![Problem::in_document(file, document, &error)])?;
     let repeated = document.repeated_keys().iter().map(|key| {
         let message = format!("{}: the key is also on line {}; keep one", key.path, key.earlier_line);
         Problem::new(file, Some(key.line), message)
     });
     let invalid =
-        crate::validate_settings(deployment.settings.root().raw().as_bytes()).err().unwrap_or_default();
+        crate::validate_settings(resource.settings.root().raw().as_bytes()).err().unwrap_or_default();
     let invalid = invalid.iter().map(|error| {
         let dot = if path.is_empty() || error.path().starts_with('[') { "" } else { "." };
         Problem::new(file, Some(document.line_of(&[path, dot, error.path()].concat())), error.to_string())
     });
     let problems: Vec<_> = repeated.chain(invalid).collect();
-    if problems.is_empty() { Ok(deployment) } else { Err(problems) }
+    if problems.is_empty() { Ok(resource) } else { Err(problems) }
 }
 
-impl Deployment {
+impl PolicyResource {
     pub fn plain(settings: Node<'_>) -> Result<Self, json::Error> {
         Ok(Self {
             name: String::new(),
             settings: Document::parse(if settings.is_null() { "{}" } else { settings.raw() }.to_owned())?,
             mutating: true,
-            monitors: false,
+            is_monitor_mode: false,
             message: String::new(),
             scope: Scope::default(),
             grants: None,
         })
     }
 
-    fn resource(resource: Node<'_>) -> Result<Self, json::Error> {
+    fn read(resource: Node<'_>) -> Result<Self, json::Error> {
         let [settings, mutating, mode, message, grants] = resource.require("spec")?.fields([
             "settings",
             "mutating",
@@ -145,7 +146,7 @@ impl Deployment {
         Ok(Self {
             name: resource.at(&["metadata", "name"])?.text()?.into(),
             mutating: mutating.bool()?.unwrap_or(true),
-            monitors: mode.is("monitor"),
+            is_monitor_mode: mode.is("monitor"),
             message: message.text()?.into(),
             scope: Scope::read(resource)?,
             grants: Some(grants.items()?.map(grant).collect::<Result<_, json::Error>>()?),
@@ -153,17 +154,17 @@ impl Deployment {
         })
     }
 
-    /// What a section says about `fromCluster`, if anything.
+    /// The value of `fromCluster` in a settings section. `None` if it is not set.
     pub fn reads_cluster(&self, section: &str) -> Option<bool> {
         self.settings.root().at(&[section, "fromCluster"]).and_then(Node::bool).ok()?
     }
 
     /// Switches on `fromCluster` in a section.
-    pub fn let_read(&mut self, section: &str) -> Result<(), json::Error> {
+    pub fn enable_from_cluster(&mut self, section: &str) -> Result<(), json::Error> {
         let (root, mut edits) = (self.settings.root(), Edits::default());
         match root.field(section)? {
             node if node.kind() == Kind::Object => edits.set(node, "fromCluster", "true".into())?,
-            _ => edits.set(root, section, r#"{"fromCluster":true}"#.into())?,
+            _ => edits.set(root, section, serde_json::json!({"fromCluster": true}).to_string())?,
         }
         self.settings = Document::parse(edits.apply(root))?;
         Ok(())

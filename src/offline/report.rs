@@ -1,12 +1,13 @@
-//! What a check comes to. Serialised, these are the command's JSON output.
+//! The results of a check. Serialised, these types are the command's JSON output.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::ser::{Error as _, SerializeMap};
+use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use super::encode::Raw;
 use super::request::Request;
 use super::response::Response;
 use super::{Manifest, change, yaml};
@@ -25,7 +26,7 @@ pub struct Run {
     pub summary: Summary,
 }
 
-/// How many inputs came out which way. `unchanged`, `changed` and `denied` add up to `total`.
+/// How many inputs had each status. `unchanged`, `changed` and `denied` add up to `total`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
@@ -37,7 +38,7 @@ pub struct Summary {
     pub changed: usize,
     /// Denied.
     pub denied: usize,
-    /// Warnings, of which one input may have several.
+    /// The number of warnings. One input may have several.
     pub warnings: usize,
     /// Files and documents that could not be judged.
     pub errors: usize,
@@ -47,7 +48,8 @@ impl Summary {
     /// Counts one more result.
     pub fn add(&mut self, report: &Report) {
         self.total += 1;
-        self.warnings += report.findings.iter().filter(|remark| remark.severity == Severity::Warning).count();
+        self.warnings +=
+            report.findings.iter().filter(|finding| finding.severity == Severity::Warning).count();
         match report.status {
             Status::Accepted => self.unchanged += 1,
             Status::Changed => self.changed += 1,
@@ -60,7 +62,7 @@ impl Summary {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Problem {
-    /// Empty if it concerns no one file.
+    /// Empty if the problem is not about one file.
     pub file: String,
     /// Counted from 1.
     pub line: Option<usize>,
@@ -68,7 +70,7 @@ pub struct Problem {
     pub column: Option<usize>,
     /// What is wrong.
     pub message: String,
-    /// Whether the document is sound but no manifest, as a chart's values are.
+    /// Whether the document is valid YAML but not a manifest, such as a chart's values.
     #[serde(skip)]
     pub is_foreign: bool,
 }
@@ -89,7 +91,7 @@ impl Problem {
         Self::new(file, Some(document.line_of(error.path())), error.to_string())
     }
 
-    pub(super) fn foreign(file: &str, line: usize) -> Self {
+    pub(super) fn not_a_manifest(file: &str, line: usize) -> Self {
         let message = "not a manifest or an AdmissionReview: it has no apiVersion and no kind";
         Self { is_foreign: true, ..Self::new(file, Some(line), message) }
     }
@@ -105,7 +107,7 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
-/// How one input came out.
+/// What the policy does with an input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -121,36 +123,36 @@ pub enum Status {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
-    /// It does.
+    /// The request is denied.
     Error,
-    /// It does not.
+    /// The client only sees a warning.
     Warning,
 }
 
-/// A finding with its line.
+/// A denial or a warning, with its line.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Remark {
+pub struct Finding {
     /// Whether it denies.
     pub severity: Severity,
     /// A settings section such as `fpga` or `podRules/keep-crashed`, or `request`, `policy`, `module` or `yaml`.
     pub rule: String,
-    /// The path in the object. Empty if it concerns all of it.
+    /// The path in the object. Empty if the finding is about the whole object.
     pub field: String,
     /// What is wrong and what to do.
     pub message: String,
-    /// The line of the field, or of the nearest one that the file has.
+    /// The line of the field, or of its nearest parent if the file lacks the field.
     pub line: usize,
 }
 
-impl Remark {
+impl Finding {
     pub(super) fn new(severity: Severity, rule: &str, message: impl Into<String>) -> Self {
         let rule = if rule.is_empty() { "request" } else { rule }.into();
         Self { severity, rule, field: String::new(), message: message.into(), line: 0 }
     }
 }
 
-impl fmt::Display for Remark {
+impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}{}", self.field, if self.field.is_empty() { "" } else { ": " }, self.message)
     }
@@ -165,17 +167,17 @@ pub struct Report {
     pub file: String,
     /// The line on which it starts.
     pub line: usize,
-    /// Of the object.
+    /// The object's `apiVersion`.
     pub api_version: String,
-    /// Of the object.
+    /// The object's `kind`.
     pub kind: String,
-    /// Empty for a kind that has none.
+    /// Empty for a cluster-scoped kind.
     pub namespace: String,
     /// The name, or else the `generateName`.
     pub name: String,
     /// Such as `create`, `evict` or `update scale`.
     pub operation: String,
-    /// How it came out.
+    /// What the policy does with it.
     pub status: Status,
     /// Whether it was not denied.
     pub accepted: bool,
@@ -184,14 +186,15 @@ pub struct Report {
     /// The denial as the client would get it.
     pub message: Option<String>,
     /// Denials and warnings, in the order of their lines.
-    pub findings: Vec<Remark>,
+    pub findings: Vec<Finding>,
     /// Notes for the API server's audit log.
     pub audit_annotations: BTreeMap<String, String>,
     #[serde(flatten)]
     objects: Objects,
 }
 
-/// JSON texts. A denial has neither, and `after` is only there if it differs.
+/// The JSON text of the object before and after the policy. A denial has neither, and `after` is `None`
+/// if nothing changed.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 struct Objects {
     before: Option<String>,
@@ -210,7 +213,7 @@ impl Report {
         let mut objects = Objects { before: request.applied.clone().filter(|_| accepted), after: None };
         if let (Some(before), Some(changed)) = (&objects.before, &response.object) {
             let (written, changed) = (Document::parse(before)?, Document::parse(changed)?);
-            let after = change::carry_over(written.root(), sent.field("object")?, changed.root())?;
+            let after = change::without_defaults(written.root(), sent.field("object")?, changed.root())?;
             objects.after = (after != *before).then_some(after);
         }
         let status = match objects.after {
@@ -230,13 +233,14 @@ impl Report {
             accepted,
             code: response.code,
             message: response.message,
-            findings: with_lines(response.remarks, manifest)?,
+            findings: with_lines(response.findings, manifest)?,
             audit_annotations: response.annotations,
             objects,
         })
     }
 
-    /// The JSON text of the object as admitted. `None` for a denial and for what stores nothing, as a delete.
+    /// The JSON text of the object as admitted. `None` for a denial, and for a request that stores nothing,
+    /// such as a delete.
     pub fn object(&self) -> Option<&str> {
         self.objects.after.as_deref().or(self.objects.before.as_deref())
     }
@@ -258,38 +262,48 @@ impl Objects {
     }
 }
 
-/// The members `patch`, `diff` and `object` of an input that was changed.
+/// The members of a report that only a changed object has.
+#[derive(Serialize)]
+struct Changes<'a> {
+    /// The changes as an RFC 6902 patch. Only a changed object has `patch`, `diff` and `object`.
+    patch: Box<RawValue>,
+    /// The changes as the hunks of a unified diff of YAML.
+    diff: String,
+    /// The object as admitted. JavaScript rounds its numbers past 2^53; `diff` is exact.
+    object: Raw<'a>,
+}
+
+/// The patch and the diff are made only here, since most output formats need neither.
 impl Serialize for Objects {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut members = serializer.serialize_map(None)?;
-        if let Some((before, after)) = self.changed() {
-            let raw = |json: String| RawValue::from_string(json).map_err(S::Error::custom);
-            members.serialize_entry("patch", &raw(change::patch(before, after))?)?;
-            members.serialize_entry("diff", &change::diff(before, after))?;
-            members.serialize_entry("object", &raw(after.into())?)?;
-        }
-        members.end()
+        let Some((before, after)) = self.changed() else { return serializer.serialize_none() };
+        let patch = change::patch(before, after).map_err(S::Error::custom)?;
+        Changes { patch, diff: change::diff(before, after), object: Raw(after) }.serialize(serializer)
     }
 }
 
-/// Gives each remark its line, and adds one for each key that the document repeats.
-fn with_lines(mut remarks: Vec<Remark>, manifest: &Manifest) -> Result<Vec<Remark>, json::Error> {
+/// Gives each finding its line, and adds one for each key that the document repeats.
+fn with_lines(mut findings: Vec<Finding>, manifest: &Manifest) -> Result<Vec<Finding>, json::Error> {
     let document = &manifest.document;
-    if !remarks.is_empty() {
+    if !findings.is_empty() {
         let parsed = document.parse()?;
         let root = parsed.root();
         let carried = root.fields(["object", "oldObject"])?.into_iter().find(|object| !object.is_null());
         let object = carried.filter(|_| manifest.is_request).unwrap_or(root);
-        for remark in &mut remarks {
+        for finding in &mut findings {
             // A field starts at the object, or at the request if it lies outside the object.
-            let in_request = manifest.is_request && remark.field.starts_with("oldObject.");
-            remark.line = document.line_under(if in_request { root } else { object }, &remark.field);
+            let in_request = manifest.is_request && finding.field.starts_with("oldObject.");
+            finding.line = document.line_under(if in_request { root } else { object }, &finding.field);
         }
     }
-    remarks.extend(document.repeated_keys().iter().map(|key| {
+    findings.extend(document.repeated_keys().iter().map(|key| {
         let message = format!("the key is repeated, so its value on line {} is lost", key.earlier_line);
-        Remark { field: key.path.clone(), line: key.line, ..Remark::new(Severity::Warning, "yaml", message) }
+        Finding {
+            field: key.path.clone(),
+            line: key.line,
+            ..Finding::new(Severity::Warning, "yaml", message)
+        }
     }));
-    remarks.sort_by_key(|remark| remark.line);
-    Ok(remarks)
+    findings.sort_by_key(|finding| finding.line);
+    Ok(findings)
 }

@@ -2,9 +2,13 @@
 
 use std::str::FromStr;
 
+use serde::Serialize;
+
 use super::Manifest;
 use super::cluster::Cluster;
-use crate::json::{self, Document, Edits, quote, to_text};
+use super::encode::{EmptyObject, Metadata, Raw, to_json};
+use crate::json::{self, Document, Edits, to_text};
+use crate::k8s::names::is_dns_label;
 use crate::k8s::split_api_version;
 
 /// What is done to the objects. All after `Delete` concern Pods only.
@@ -66,20 +70,27 @@ impl FromStr for Operation {
 /// What a manifest does not say about its request.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
-    /// For objects that name none. `None` is `default`, which is then not written into them.
+    /// The namespace of objects that state none. With `None` they are judged as in `default`, but the
+    /// namespace is not written into them.
     pub namespace: Option<String>,
-    /// With `Create` and `Update` alike, an object that has an old one is updated and any other created.
+    /// Under both `Create` and `Update`, an input with an old object is updated and any other is created.
     pub operation: Operation,
-    /// Who asks. It also replaces the user of a recorded request.
+    /// The user who makes the request. It also replaces the user of a recorded request.
     pub user: Option<String>,
-    /// The groups of who asks, besides those that authentication adds.
+    /// The user's groups, besides those that authentication adds.
     pub groups: Vec<String>,
     /// Seconds since the Unix epoch.
     pub now: i64,
 }
 
+/// Checks a user's value for [`Options::namespace`].
+pub fn parse_namespace(name: &str) -> Result<String, &'static str> {
+    let hint = "a namespace has at most 63 lower-case letters, digits and inner dashes";
+    is_dns_label(name).then(|| name.into()).ok_or(hint)
+}
+
 impl Options {
-    fn user_info(&self) -> String {
+    fn user_info(&self) -> UserInfo<'_> {
         let user = self.user.as_deref().unwrap_or("tidewaiter");
         let mut groups = self.groups.clone();
         if let Some((namespace, _)) =
@@ -88,28 +99,66 @@ impl Options {
             groups.extend(["system:serviceaccounts".into(), format!("system:serviceaccounts:{namespace}")]);
         }
         groups.push("system:authenticated".into());
-        format!(r#"{{"username":{},"groups":{}}}"#, quote(user), to_text(&groups))
+        UserInfo { username: user, groups }
     }
 }
 
-/// An admission request.
+/// The `request` of an AdmissionReview. Objects are kept as text, since a typed round trip loses fields.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct AdmissionRequest<'a> {
+    uid: &'a str,
+    kind: GroupVersionKind<'a>,
+    resource: GroupVersionResource<'a>,
+    sub_resource: &'a str,
+    name: &'a str,
+    namespace: &'a str,
+    operation: &'a str,
+    user_info: UserInfo<'a>,
+    object: Option<Raw<'a>>,
+    old_object: Option<Raw<'a>>,
+    dry_run: bool,
+    options: Option<Raw<'a>>,
+}
+
+#[derive(Serialize)]
+struct GroupVersionKind<'a> {
+    group: &'a str,
+    version: &'a str,
+    kind: &'a str,
+}
+
+#[derive(Serialize)]
+struct GroupVersionResource<'a> {
+    group: &'a str,
+    version: &'a str,
+    resource: &'a str,
+}
+
+#[derive(Serialize)]
+struct UserInfo<'a> {
+    username: &'a str,
+    groups: Vec<String>,
+}
+
+/// An admission request, with what its report needs.
 pub struct Request {
     pub json: String,
     /// Such as `create` or `evict`.
     pub operation: String,
-    /// The object that a create or an update sends, without the defaults that were only for judging.
+    /// The object that a create or an update sends, without the defaults that are only added for judging.
     pub applied: Option<String>,
 }
 
 impl Request {
-    /// A recorded request, as it is but for who asks.
+    /// A recorded request. Only its user and groups are replaced, if `options` has any.
     pub fn recorded(manifest: &Manifest, options: &Options) -> Result<Self, json::Error> {
         let (parsed, mut edits) = (manifest.document.parse()?, Edits::default());
         let root = parsed.root();
         if options.user.is_some() || !options.groups.is_empty() {
             let recorded = root.at(&["userInfo", "username"])?.text()?;
             let user = options.user.clone().or(Some(recorded.into()));
-            edits.set(root, "userInfo", Options { user, ..options.clone() }.user_info())?;
+            edits.set(root, "userInfo", to_text(&Options { user, ..options.clone() }.user_info()))?;
         }
         let [operation, subresource, object] = root.fields(["operation", "subResource", "object"])?;
         let verb = operation.text().unwrap_or_default().to_lowercase();
@@ -125,7 +174,7 @@ impl Request {
         Ok(Self { json: edits.apply(root), operation, applied })
     }
 
-    /// The request for doing the cluster's operation to an object. `old` is what it replaces.
+    /// The request that applies the operation of the cluster's options to `manifest`, which replaces `old`.
     pub fn new(manifest: &Manifest, old: Option<&Manifest>, cluster: &Cluster) -> Result<Self, json::Error> {
         let operation = match cluster.options.operation {
             Operation::Create | Operation::Update if old.is_some() => Operation::Update,
@@ -138,48 +187,85 @@ impl Request {
         let status = status.filter(|status| !status.is_null()).map(|status| status.raw());
         let object = cluster.completed(manifest, &applied, status)?;
 
-        let (name, namespace) = (quote(&manifest.name), quote(cluster.namespace(manifest)));
-        let own = (&*manifest.api_version, &*manifest.kind);
-        let connect = |subresource, kind| {
-            let options = format!(r#"{{"apiVersion":"v1","kind":"{kind}"}}"#);
-            ("CONNECT", subresource, ("v1", kind), options, "null".into())
+        let (name, namespace) = (&*manifest.name, cluster.namespace(manifest));
+        let (group, version) = split_api_version(&manifest.api_version);
+        let base = AdmissionRequest {
+            uid: "00000000-0000-0000-0000-000000000000",
+            kind: GroupVersionKind { group, version, kind: &manifest.kind },
+            resource: GroupVersionResource { group, version, resource: &cluster.plural(manifest) },
+            sub_resource: "",
+            name,
+            namespace,
+            operation: "CREATE",
+            user_info: cluster.options.user_info(),
+            object: None,
+            old_object: None,
+            dry_run: false,
+            options: None,
         };
-        let (verb, subresource, (api_version, kind), object, old) = match operation {
-            Operation::Create => ("CREATE", "", own, object, "null".to_owned()),
+        let object_json = Some(Raw(&object));
+        let json = match operation {
+            Operation::Create => to_json(&AdmissionRequest { object: object_json, ..base }),
             Operation::Update => {
-                ("UPDATE", "", own, object, old.map(|old| old.root().raw().into()).unwrap_or_default())
+                let old_object = old.as_ref().map(|old| Raw(old.root().raw()));
+                to_json(&AdmissionRequest { operation: "UPDATE", object: object_json, old_object, ..base })
             }
-            Operation::Delete => ("DELETE", "", own, "null".into(), object),
+            Operation::Delete => {
+                to_json(&AdmissionRequest { operation: "DELETE", old_object: object_json, ..base })
+            }
             Operation::Evict => {
-                let metadata = format!(r#"{{"name":{name},"namespace":{namespace}}}"#);
-                let eviction =
-                    format!(r#"{{"apiVersion":"policy/v1","kind":"Eviction","metadata":{metadata}}}"#);
-                ("CREATE", "eviction", ("policy/v1", "Eviction"), eviction, "null".into())
+                let metadata = Some(Metadata { name, namespace: Some(namespace) });
+                let eviction = EmptyObject { api_version: "policy/v1", kind: "Eviction", metadata };
+                base.for_subresource("CREATE", "eviction", &eviction)
             }
-            Operation::Exec => connect("exec", "PodExecOptions"),
-            Operation::Attach => connect("attach", "PodAttachOptions"),
-            Operation::PortForward => connect("portforward", "PodPortForwardOptions"),
-            Operation::Debug => ("UPDATE", "ephemeralcontainers", own, with_debugger(&object)?, object),
-        };
-        let kind = typed(api_version, "kind", kind);
-        let resource = typed(own.0, "resource", &cluster.plural(manifest));
-        let user = cluster.options.user_info();
-        let json = format!(
-            r#"{{"uid":"00000000-0000-0000-0000-000000000000","kind":{kind},"resource":{resource},"subResource":"{subresource}","name":{name},"namespace":{namespace},"operation":"{verb}","userInfo":{user},"object":{object},"oldObject":{old},"dryRun":false,"options":null}}"#
-        );
+            Operation::Exec => base.connect("exec", "PodExecOptions"),
+            Operation::Attach => base.connect("attach", "PodAttachOptions"),
+            Operation::PortForward => base.connect("portforward", "PodPortForwardOptions"),
+            Operation::Debug => to_json(&AdmissionRequest {
+                operation: "UPDATE",
+                sub_resource: "ephemeralcontainers",
+                object: Some(Raw(&with_debugger(&object)?)),
+                old_object: object_json,
+                ..base
+            }),
+        }?;
         let applied = matches!(operation, Operation::Create | Operation::Update).then_some(applied);
         Ok(Self { json, operation: operation.name().into(), applied })
     }
 }
 
-fn typed(api_version: &str, key: &str, value: &str) -> String {
-    let (group, version) = split_api_version(api_version);
-    format!(r#"{{"group":{},"version":{},"{key}":{}}}"#, quote(group), quote(version), quote(value))
+impl AdmissionRequest<'_> {
+    /// The JSON text of a request that sends `body` to a subresource.
+    fn for_subresource(
+        self,
+        operation: &str,
+        sub_resource: &str,
+        body: &EmptyObject<'_>,
+    ) -> Result<String, json::Error> {
+        let (group, version) = split_api_version(body.api_version);
+        let kind = GroupVersionKind { group, version, kind: body.kind };
+        to_json(&AdmissionRequest {
+            kind,
+            operation,
+            sub_resource,
+            object: Some(Raw(&to_text(body))),
+            ..self
+        })
+    }
+
+    /// The JSON text of a CONNECT request, whose options are of `kind`.
+    fn connect(self, sub_resource: &str, kind: &str) -> Result<String, json::Error> {
+        self.for_subresource(
+            "CONNECT",
+            sub_resource,
+            &EmptyObject { api_version: "v1", kind, metadata: None },
+        )
+    }
 }
 
 fn with_debugger(pod: &str) -> Result<String, json::Error> {
     let (parsed, mut edits) = (Document::parse(pod)?, Edits::default());
-    let debugger = r#"{"name":"tidewaiter-debugger","image":"busybox"}"#.to_owned();
+    let debugger = serde_json::json!({"name": "tidewaiter-debugger", "image": "busybox"}).to_string();
     let spec = parsed.root().require("spec")?;
     edits.append(spec, "ephemeralContainers", &[debugger])?;
     Ok(edits.apply(parsed.root()))

@@ -1,9 +1,12 @@
 //! Which requests the API server sends to a policy resource.
 
-use serde::Deserialize;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::cluster::Cluster;
+use super::encode::{Raw, to_json};
 use crate::host::Place;
 use crate::json::{Document, Error, Node};
 use crate::k8s::Selector;
@@ -18,7 +21,7 @@ pub struct Scope {
     /// The namespace of an AdmissionPolicy, which is empty if it names none.
     namespace: Option<String>,
     namespaces: Selector,
-    /// As much of `namespaces` as can be decided from a name.
+    /// The requirements of `namespaces` that are about the namespace's name.
     namespace_names: Selector,
     objects: Selector,
     /// Whether it has `matchConditions`, which are CEL and count as met.
@@ -52,8 +55,8 @@ impl Scope {
         })
     }
 
-    /// What keeps `request` from the policy, if anything does.
-    pub fn obstacle(&self, request: Node<'_>, cluster: &Cluster) -> Result<Option<String>, Error> {
+    /// Why the API server would not send `request` to the policy. `None` if it would.
+    pub fn exclusion(&self, request: Node<'_>, cluster: &Cluster) -> Result<Option<String>, Error> {
         let [resource, subresource, operation, namespace, object, old] =
             request.fields(["resource", "subResource", "operation", "namespace", "object", "oldObject"])?;
         let [group, resource] = resource.fields(["group", "resource"])?.map(Node::text);
@@ -106,13 +109,20 @@ impl Scope {
 
 /// The requirements of `selector` that concern the name of a namespace.
 fn by_name(selector: Node<'_>) -> Result<Selector, Error> {
+    #[derive(Serialize)]
+    #[serde(rename_all = "camelCase")]
+    struct LabelSelector<'a> {
+        match_labels: BTreeMap<&'a str, Raw<'a>>,
+        match_expressions: Vec<Raw<'a>>,
+    }
     let [labels, expressions] = selector.fields(["matchLabels", "matchExpressions"])?;
     let on_name = expressions.items()?.filter(|entry| entry.field("key").is_ok_and(|key| key.is(NAME_LABEL)));
-    let expressions = on_name.map(Node::raw).collect::<Vec<_>>().join(",");
-    let name = labels.field(NAME_LABEL)?;
-    let labels = if name.is_null() { String::new() } else { format!(r#""{NAME_LABEL}":{}"#, name.raw()) };
-    let narrowed = format!(r#"{{"matchLabels":{{{labels}}},"matchExpressions":[{expressions}]}}"#);
-    Selector::read(Document::parse(narrowed)?.root())
+    let name = Some(labels.field(NAME_LABEL)?).filter(|name| !name.is_null());
+    let narrowed = LabelSelector {
+        match_labels: name.map(|name| (NAME_LABEL, Raw(name.raw()))).into_iter().collect(),
+        match_expressions: on_name.map(|entry| Raw(entry.raw())).collect(),
+    };
+    Selector::read(Document::parse(to_json(&narrowed)?)?.root())
 }
 
 impl Rule {

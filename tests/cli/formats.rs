@@ -117,3 +117,22 @@ fn a_reader_that_leaves_changes_nothing() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
 }
+
+#[rstest::rstest]
+#[case::no_objects("{}", "# nothing", &["no objects in f.yaml"])]
+#[case::broken_settings_and_input("mutat: true", "[", &["invalid", "mutat"])]
+fn errors_are_what_the_library_gives(#[case] settings: &str, #[case] input: &str, #[case] causes: &[&str]) {
+    let output =
+        Folder::new(&[("s.yaml", settings), ("f.yaml", input)]).run("check -s s.yaml f.yaml -o json");
+    let run = offline::check(
+        ("s.yaml", settings.as_bytes()),
+        &[("f.yaml", input.as_bytes())],
+        &[],
+        Options::default(),
+    );
+    assert_eq!((output.status, output.json()), (2, serde_json::to_value(&run).unwrap()));
+    assert_eq!(run.errors.len(), causes.len());
+    for (error, cause) in run.errors.iter().zip(causes) {
+        assert!(error.message.contains(cause), "{error}");
+    }
+}

@@ -120,3 +120,24 @@ fn an_object_past_the_size_limit_is_denied() {
     let result = Folder::new(&[("huge.json", &huge.to_string())]).last("huge.json");
     assert!(result["code"] == 400 && result["message"].as_str().unwrap().contains("8 MiB"), "{result}");
 }
+
+#[rstest::rstest]
+#[case("plugin", "type: SHELL", Some("Plugin"))]
+#[case("Plugn", "type: SHELL", Some("Plugin"))]
+#[case("cluster", "hosts: []", Some("Cluster"))]
+#[case("Config", "path: etc/a", None)]
+#[case("Image", "id: a", None)]
+fn a_misspelt_kind_of_sealer_is_an_error(
+    #[case] kind: &str,
+    #[case] spec: &str,
+    #[case] meant: Option<&str>,
+) {
+    let input = format!("apiVersion: sealer.io/v1\nkind: {kind}\nmetadata: {{name: h}}\nspec: {{{spec}}}\n");
+    let output = Folder::new(&[]).pipe(&input, "check -");
+    match meant {
+        Some(meant) => {
+            output.says(2, &["<stdin>:2:", &format!("did you mean {meant} of the API group sealer.io")])
+        }
+        None => output.says(0, &["1 unchanged"]),
+    }
+}

@@ -93,3 +93,45 @@ fn a_broken_pod_is_placed_and_an_awkward_name_stays_text() {
     let line = text.lines().position(|line| line.contains("\"phase\": 7")).unwrap() + 1;
     pods(&text, "").says(2, &["a\\tb\\u{1b}[2J   1/1", "job", &format!("<stdin>:{line}: status.phase")]);
 }
+
+/// The names that the command lists, and the line of each error. The playground's table must agree.
+#[rstest]
+#[case::nested_list(json!({"kind": "List", "items": [list()]}).to_string(), "db job web", None)]
+#[case::flow_style("{\"kind\": Pod, metadata: {name: a}}".into(), "a", None)]
+#[case::no_kind("metadata: {name: a}".into(), "a", None)]
+#[case::typed_list("kind: ServiceList\nitems:\n- metadata: {name: a}".into(), "", None)]
+#[case::request("kind: {kind: Pod}\n---\nkind: Pod\nmetadata: {name: a}".into(), "a", None)]
+#[case::misspelt_kind("apiVersion: v1\nkind: pod\nmetadata: {name: a}".into(), "", Some(2))]
+#[case::broken_document("kind: Pod\nmetadata: {name: a}\n---\na: b: c".into(), "a", Some(4))]
+#[case::bad_time("kind: List\nitems:\n- kind: Pod\n  metadata:\n    creationTimestamp: x".into(), "", Some(5))]
+#[case::endless_nesting("{\"kind\":\"List\",\"items\":[".repeat(500) + &"]}".repeat(500), "", Some(1))]
+fn the_command_and_the_playground_read_the_same_pods(
+    #[case] input: String,
+    #[case] names: &str,
+    #[case] error_line: Option<usize>,
+) {
+    let output = pods(&input, "-o name --sort-by name --ascending");
+    assert_eq!(output.out.replace("pod/", "").replace('\n', " ").trim(), names);
+    match error_line {
+        Some(line) => output.says(2, &[&format!("<stdin>:{line}:")]),
+        None => output.says(0, &[]),
+    }
+
+    let table = tidewaiter::offline::pods::table(("pods", input.as_bytes()));
+    let mut rows: Vec<_> = table.pods.iter().map(|pod| &*pod.name).collect();
+    rows.sort();
+    assert_eq!(rows.join(" "), names);
+    assert_eq!(
+        Vec::from_iter(table.errors.iter().map(|error| error.line.unwrap())),
+        Vec::from_iter(error_line)
+    );
+}
+
+#[rstest]
+#[case::json("{\"items\": [\n{\"metadata\": {}},\n\n{\"metadata\": {}}]}", [2, 4])]
+#[case::yaml_list("kind: List\nitems:\n- kind: Pod\n  metadata: {}\n- kind: Pod", [3, 5])]
+#[case::yaml_documents("# first\nkind: Pod\n---\nkind: Pod", [2, 4])]
+fn each_row_of_the_playground_has_its_line(#[case] input: &str, #[case] lines: [usize; 2]) {
+    let table = tidewaiter::offline::pods::table(("pods", input.as_bytes()));
+    assert_eq!(Vec::from_iter(table.pods.iter().map(|pod| pod.line)), lines);
+}

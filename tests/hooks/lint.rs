@@ -2,6 +2,7 @@
 
 use rstest::rstest;
 use serde_json::{Value, json};
+use tidewaiter::offline::clusterfile::plan_table;
 
 use crate::project::Project;
 use crate::support::{Plan, assert_has, cluster, plugin};
@@ -116,4 +117,42 @@ fn plan_refuses(#[case] arguments: &str, #[case] message: &str) {
     let ran = project.hooks(arguments);
     assert_has(&ran.errors, message);
     assert_eq!((ran.status, ran.out.as_str()), (2, ""));
+}
+
+#[rstest]
+#[case::wrong_case("install", HOOK.replace("Plugin", "plugin"), "Clusterfile:3: kind: sealer ignores this document")]
+#[case::misspelt("install", HOOK.replace("Plugin", "Plugn"), "the hook never runs unless")]
+#[case::repeated_key("install", format!("{HOOK}  data: ls\n"), "the key is repeated")]
+#[case::second_cluster("install", one_master().to_string(), "a later one replaces it")]
+#[case::rollback("rollback", HOOK.replace("pre-install", "rollback"), "drops the Clusterfile's hooks")]
+fn the_playground_warns_as_the_command_does(
+    #[case] operation: &str,
+    #[case] more: String,
+    #[case] warning: &str,
+) {
+    let (project, text) = (project(), format!("{}\n---\n{more}", one_master()));
+    project.write("Clusterfile", &text);
+    let command: Plan =
+        serde_json::from_str(&project.hooks(&format!("plan {operation} -o json")).out).unwrap();
+    let page = plan_table(("Clusterfile", text.as_bytes()), operation, &[]).unwrap();
+    assert_has(&page.warnings.join("\n"), warning);
+    assert_eq!((page.warnings, page.steps.len()), (command.warnings, command.steps.len()));
+}
+
+#[rstest]
+#[case(format!("{}\n--- {{kind: Config}}", one_master()), 2, "sealer allows only a comment")]
+#[case(format!("{}\n---\n- a", one_master()), 3, "expected an object")]
+#[case("kind: cluster".into(), 1, "use \"Cluster\"")]
+fn the_playground_refuses_what_the_command_does(
+    #[case] text: String,
+    #[case] line: usize,
+    #[case] cause: &str,
+) {
+    let project = project();
+    project.write("Clusterfile", &text);
+    let ran = project.hooks("plan install");
+    let errors = plan_table(("Clusterfile", text.as_bytes()), "install", &[]).unwrap().errors;
+    assert_eq!((ran.status, errors.len(), errors[0].line), (2, 1, Some(line)));
+    assert_has(&errors[0].message, cause);
+    assert_has(&ran.errors, &errors[0].to_string());
 }

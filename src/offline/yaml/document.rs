@@ -7,7 +7,7 @@ use crate::json::{self, Kind, Node};
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Document {
     pub(super) json: String,
-    /// Each place in `json` from which on the values come from another line, and that line.
+    /// Pairs of an offset in `json` and a line of the file. Values from that offset to the next are on that line.
     pub(super) marks: Vec<(u32, u32)>,
     pub(super) repeated: Vec<RepeatedKey>,
 }
@@ -16,7 +16,7 @@ pub struct Document {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RepeatedKey {
-    /// The key with the way to it, such as `spec.containers[0].env`.
+    /// The full path of the key, such as `spec.containers[0].env`.
     pub path: String,
     /// The line of the repetition.
     pub line: usize,
@@ -43,7 +43,7 @@ impl Document {
     }
 
     /// The line of a path such as `spec.containers[0].resources.limits[example.com/x]`,
-    /// or of as much of it as the document has.
+    /// or of its nearest parent if the document lacks that value.
     pub fn line_of(&self, path: &str) -> usize {
         self.parse().map_or(self.line(), |parsed| self.line_under(parsed.root(), path))
     }
@@ -54,7 +54,12 @@ impl Document {
         while let Some(next) = step(node, rest) {
             (node, rest) = next;
         }
-        self.line_at(offset(&self.json, node.raw()).unwrap_or(0))
+        self.line_of_slice(node.raw())
+    }
+
+    /// The line on which `slice`, which is a slice of [`Self::json`], starts.
+    pub(in crate::offline) fn line_of_slice(&self, slice: &str) -> usize {
+        self.line_at(offset(&self.json, slice).unwrap_or(0))
     }
 
     /// The keys that were written more than once.
@@ -70,9 +75,9 @@ impl Document {
         marks.extend(inside.iter().map(|&(at, line)| (at - start as u32, line)));
         let before = |end: usize| self.repeated.partition_point(|key| key.offset < end);
         let inside = &self.repeated[before(start)..before(start + node.raw().len())];
-        let way = if inside.is_empty() { String::new() } else { node.path() };
+        let prefix = if inside.is_empty() { String::new() } else { node.path() };
         let repeated = inside.iter().map(|key| {
-            let path = key.path.strip_prefix(&way).unwrap_or(&key.path).trim_start_matches('.').into();
+            let path = key.path.strip_prefix(&prefix).unwrap_or(&key.path).trim_start_matches('.').into();
             RepeatedKey { path, offset: key.offset - start, ..*key }
         });
         Self { json: node.raw().into(), marks, repeated: repeated.collect() }

@@ -21,6 +21,7 @@ use std::borrow::Cow;
 
 pub use document::{Document, RepeatedKey};
 use encoding_rs::{DecoderResult, Encoding, UTF_8};
+pub(super) use section::read_sections;
 pub use section::{Section, sections};
 pub use write::write;
 
@@ -38,14 +39,14 @@ pub struct Error {
 }
 
 impl Error {
-    /// An error about what follows `before`, a text that starts on `first_line`.
+    /// An error at the end of `before`, which is a text that starts on `first_line`.
     fn after(before: &str, first_line: usize, message: impl Into<String>) -> Self {
         let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
         Self { line: first_line + newlines(before), column, message: message.into() }
     }
 }
 
-/// All documents of a file that hold anything. The file may be YAML, JSON or a stream of JSON values.
+/// The documents of a file, without the empty ones. The file may be YAML, JSON or a stream of JSON values.
 pub fn read(bytes: &[u8]) -> Result<Vec<Document>, Error> {
     let mut documents = Vec::new();
     for section in sections(&decode(bytes)?) {
@@ -91,7 +92,7 @@ fn newlines(text: &str) -> usize {
 }
 
 /// Where `part`, which is a slice of `whole`, starts in it.
-fn offset(whole: &str, part: &str) -> Option<usize> {
+pub(super) fn offset(whole: &str, part: &str) -> Option<usize> {
     part.as_ptr().addr().checked_sub(whole.as_ptr().addr()).filter(|&at| at < whole.len())
 }
 

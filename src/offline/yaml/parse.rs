@@ -37,7 +37,7 @@ struct Reader<'a> {
     /// Where the latest event starts.
     at: Marker,
     anchors: HashMap<usize, Tree<'a>>,
-    /// How many more bytes aliases may stand for.
+    /// How many more bytes the expansion of aliases may add.
     allowance: usize,
 }
 

@@ -1,4 +1,4 @@
-//! What an unquoted word means to kubectl: YAML 1.1, less its timestamps and base-60 numbers.
+//! What an unquoted word means to kubectl: YAML 1.1, without its timestamps and base-60 numbers.
 
 use std::borrow::Cow;
 

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use memchr::memmem;
 
 use super::{Document, Error, from_json, newlines, parse};
+use crate::offline::Executor;
 
 /// The text from one `---` line to the next. Sections can be read in any order, and each fails alone.
 #[derive(Debug, Clone, Copy)]
@@ -14,8 +15,9 @@ pub struct Section<'a> {
 }
 
 impl Section<'_> {
-    /// The items of a `kind: List` in kubectl's layout, each as a list of one, so that a huge one
-    /// need not be parsed whole. If any fails to read, as with an alias across items, read the whole.
+    /// Splits a `kind: List` in kubectl's layout, so that a huge List need not be parsed whole. Each
+    /// piece is a YAML list with one item. A piece may fail to read, as when it has an alias of an anchor
+    /// in another item. The caller must then read the whole section instead.
     pub fn items(self) -> Option<Vec<Self>> {
         let (text, bytes) = (self.text, self.text.as_bytes());
         let key = memmem::find(bytes, b"\nitems:")?;
@@ -49,9 +51,9 @@ impl Section<'_> {
         Some(starts.iter().zip(starts[1..].iter().chain([&end])).map(item).collect())
     }
 
-    /// The documents in this section that hold anything.
+    /// The documents of this section, without the empty ones.
     pub fn read(self) -> Result<Vec<Document>, Error> {
-        // Files that were joined with `cat` each bring their byte order mark.
+        // In files that were joined with `cat`, a byte order mark can start any line.
         let text = match memmem::find(self.text.as_bytes(), "\n\u{feff}".as_bytes()).is_some() {
             true => Cow::Owned(self.text.replace("\n\u{feff}", "\n")),
             false => Cow::Borrowed(self.text),
@@ -80,6 +82,19 @@ pub fn sections(text: &str) -> Vec<Section<'_>> {
     }
     sections.push(Section { text: &text[start..], line });
     sections
+}
+
+/// Calls `read` for each section of `text`, and returns all results in order. A List is passed item by
+/// item. If any of its items gives an error, the List is passed again as a whole, and that result counts.
+pub fn read_sections<T: Send, E: Send>(
+    text: &str,
+    executor: &impl Executor,
+    read: impl Fn(&Section<'_>) -> Vec<Result<T, E>> + Sync,
+) -> Vec<Result<T, E>> {
+    executor.flat_map(&sections(text), |section| {
+        let by_item = section.items().map(|items| executor.flat_map(&items, &read));
+        by_item.filter(|results| results.iter().all(Result::is_ok)).unwrap_or_else(|| read(section))
+    })
 }
 
 fn last_line(text: &str) -> &str {

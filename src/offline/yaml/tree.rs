@@ -20,7 +20,7 @@ pub enum Value<'a> {
 pub struct Entry<'a> {
     pub key: Cow<'a, str>,
     pub value: Tree<'a>,
-    /// Whether a merge key brought it in, so that a second entry with its key is no mistake.
+    /// Whether it came from a merge key (`<<`). Overriding such an entry does not count as a repeated key.
     pub merged: bool,
 }
 
@@ -88,7 +88,7 @@ impl<'a> Tree<'a> {
     }
 }
 
-/// Each key once, in its first place and with its last value.
+/// Removes repeated keys. A key keeps its first position and its last value.
 fn distinct<'e, 'a>(entries: &'e [Entry<'a>], path: &Path<'_>, out: &mut Document) -> Cow<'e, [Entry<'a>]> {
     let is_new = |(at, entry): (usize, &Entry<'_>)| entries[..at].iter().all(|other| other.key != entry.key);
     if entries.len() <= 16 && entries.iter().enumerate().all(is_new) {

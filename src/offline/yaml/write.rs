@@ -113,7 +113,7 @@ fn is_plain(text: &str) -> bool {
         && scalar::is_string(text)
 }
 
-/// Whether a character can stand for itself in a file and on a terminal.
+/// Whether a character is safe to write unescaped, in a file and on a terminal.
 fn is_printable(character: char) -> bool {
     !character.is_control()
         && !matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')

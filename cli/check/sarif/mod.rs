@@ -1,0 +1,105 @@
+//! SARIF 2.1.0: one result for each finding, and one for each input that could not be judged.
+
+mod log;
+
+use std::collections::BTreeSet;
+use std::path::{Path, is_separator};
+
+use tidewaiter::offline::{Finding, Problem, Report, Run, Severity};
+
+use self::log::{
+    ArtifactLocation, Invocation, Level, Location, Log, Message, Notification, PhysicalLocation, Region,
+    ReportingDescriptor, Tool, ToolComponent,
+};
+use super::output::Printer;
+use super::text::subject;
+use crate::terminal;
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const INPUT_RULE: &str = "input";
+
+pub struct Sarif;
+
+impl Printer for Sarif {
+    type Rendered = Vec<log::Result>;
+
+    fn render(&self, report: &Report) -> anyhow::Result<Self::Rendered> {
+        let result = |finding: &Finding| log::Result {
+            rule_id: finding.rule.clone(),
+            level: if finding.severity == Severity::Error { Level::Error } else { Level::Warning },
+            message: message(&format!("{}: {finding}", subject(report))),
+            locations: [location(&report.file, Some(finding.line), None)],
+        };
+        Ok(report.findings.iter().map(result).collect())
+    }
+
+    fn print(&self, results: Vec<Self::Rendered>, run: &Run) -> anyhow::Result<()> {
+        let mut results: Vec<_> = results.into_iter().flatten().collect();
+        let tool = tool(&results, !run.errors.is_empty());
+        results.extend(run.errors.iter().filter(|error| !error.file.is_empty()).map(input_error));
+        let run =
+            log::Run { tool, invocations: [invocation(run)], column_kind: "unicodeCodePoints", results };
+        terminal::print_compact_json(&Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
+    }
+}
+
+/// The command, with a description of each rule that has a result.
+fn tool(results: &[log::Result], has_input_errors: bool) -> Tool {
+    let ids: BTreeSet<_> = results.iter().map(|result| &*result.rule_id).collect();
+    let rule = |id: &str| ReportingDescriptor { id: id.into(), short_description: message(&describe(id)) };
+    let rules = ids.into_iter().chain(has_input_errors.then_some(INPUT_RULE)).map(rule).collect();
+    Tool { driver: ToolComponent { name: "tidewaiter", version: env!("CARGO_PKG_VERSION"), rules } }
+}
+
+fn invocation(run: &Run) -> Invocation {
+    let notification = |level, text: &str| Notification { level, message: message(text) };
+    let notes = run.notes.iter().map(|note| notification(Level::Note, note));
+    let errors = run.errors.iter().map(|error| notification(Level::Error, &error.to_string()));
+    Invocation {
+        execution_successful: run.errors.is_empty(),
+        tool_execution_notifications: notes.chain(errors).collect(),
+    }
+}
+
+fn input_error(error: &Problem) -> log::Result {
+    log::Result {
+        rule_id: INPUT_RULE.into(),
+        level: Level::Error,
+        message: message(&error.message),
+        locations: [location(&error.file, error.line, error.column)],
+    }
+}
+
+fn describe(rule: &str) -> String {
+    match rule {
+        INPUT_RULE => "A file or document that cannot be judged".into(),
+        "request" => "A request that cannot be read".into(),
+        "policy" => "The way that the policy is deployed".into(),
+        "module" => "The answer of the built module".into(),
+        "yaml" => "A key that is written twice".into(),
+        section => format!("The rule {section} of the settings"),
+    }
+}
+
+/// Escapes `[text](target)`, which a SARIF viewer would show as a link.
+fn message(text: &str) -> Message {
+    Message { text: text.replace("](", "\\](") }
+}
+
+fn location(file: &str, line: Option<usize>, column: Option<usize>) -> Location {
+    let region = Region { start_line: line.unwrap_or(1), start_column: column };
+    let artifact_location = ArtifactLocation { uri: uri(file) };
+    Location { physical_location: PhysicalLocation { artifact_location, region } }
+}
+
+fn uri(file: &str) -> String {
+    let is_absolute = Path::new(file).is_absolute();
+    let escape = |byte: u8| match byte {
+        _ if is_separator(byte.into()) => "/".into(),
+        _ if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    let path: String = file.trim_start_matches("./").bytes().map(escape).collect();
+    if is_absolute { format!("file:///{}", path.trim_start_matches('/')) } else { path }
+}

@@ -1,0 +1,55 @@
+//! The [`Host`] that a policy gets for one request.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use super::Manifest;
+use super::cluster::Cluster;
+use crate::host::{Host, Place, ReadError};
+use crate::k8s::split_api_version;
+
+/// Answers a policy's reads from the cluster, and records which kinds it read.
+pub struct RequestHost {
+    cluster: Arc<Cluster>,
+    /// The input that is judged. If several objects have its name, a read gets this one.
+    input: Arc<Manifest>,
+    reads: Mutex<BTreeSet<(String, String)>>,
+}
+
+impl RequestHost {
+    pub fn new(cluster: Arc<Cluster>, input: Arc<Manifest>) -> Self {
+        Self { cluster, input, reads: Mutex::default() }
+    }
+
+    /// The `apiVersion` and `kind` of everything that was read.
+    pub fn reads(&self) -> BTreeSet<(String, String)> {
+        self.reads.lock().map(|reads| reads.clone()).unwrap_or_default()
+    }
+
+    fn record(&self, place: Place<'_>) {
+        if let Ok(mut reads) = self.reads.lock() {
+            reads.insert((place.api_version.into(), place.kind.into()));
+        }
+    }
+}
+
+impl Host for RequestHost {
+    fn now(&self) -> i64 {
+        self.cluster.options.now
+    }
+
+    fn get(&self, place: Place<'_>, name: &str, _fresh: bool) -> Result<Option<String>, ReadError> {
+        self.record(place);
+        let input = &self.input;
+        let is_input = !input.is_request
+            && *input.name == *name
+            && input.group_kind() == (split_api_version(place.api_version).0, place.kind)
+            && place.namespace.unwrap_or_default() == self.cluster.namespace(input);
+        if is_input { Ok(Some(self.cluster.stored(input)?)) } else { self.cluster.get(place, name) }
+    }
+
+    fn list(&self, place: Place<'_>) -> Result<String, ReadError> {
+        self.record(place);
+        self.cluster.list(place)
+    }
+}
