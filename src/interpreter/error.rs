@@ -3,7 +3,7 @@
 use super::Operation;
 use crate::admission::Failure;
 use crate::json;
-use crate::lua::Fault;
+use crate::lua::{Fault, InternalError};
 
 /// Why an operation has no result.
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +11,9 @@ pub enum Error {
     /// A script failed, hit a limit or returned the wrong thing.
     #[error(transparent)]
     Script(#[from] ScriptError),
+    /// The Lua engine failed, and the script is not the cause.
+    #[error(transparent)]
+    Internal(InternalError),
     /// The object or the customization cannot be read.
     #[error(transparent)]
     Unreadable(#[from] json::Error),

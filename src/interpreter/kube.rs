@@ -1,14 +1,13 @@
-//! Karmada's `kube` library.
+//! Karmada's `kube` library, which scripts load with `require("kube")`.
 
-use rilua::{LuaResult, Val, runtime_error};
-
-use crate::interpreter::Dependency;
-use crate::interpreter::pod::{self, Counting};
-use crate::interpreter::schema::list;
+use super::Dependency;
+use super::pod::{self, Counting};
+use super::schema::list;
 use crate::json::{self, Document, Node};
 use crate::k8s::{Quantity, QuantityError};
-use crate::lua::{Call, Empties, Library, Writer};
+use crate::lua::{Call, Library, Result, Value, costs, runtime_error};
 
+/// To add a function, add its row here and its description to docs/interpreters.md.
 pub static LIBRARY: Library = Library {
     name: "kube",
     functions: &[
@@ -19,83 +18,82 @@ pub static LIBRARY: Library = Library {
     ],
 };
 
-const LONGEST_NAMESPACE: usize = 253;
+const MAX_NAMESPACE_BYTES: usize = 253;
 
-fn resource_add(call: &mut Call<'_>) -> LuaResult<()> {
+fn resource_add(call: &mut Call<'_>) -> Result<()> {
     let mut sum = Quantity::default();
-    for position in 1..=call.count {
+    for position in 1..=call.argument_count {
         let added = sum.checked_add(quantity(call, position)?);
-        sum = added.ok_or_else(|| call.bad(position, &QuantityError::TooLarge.to_string()))?;
+        sum = added.ok_or_else(|| call.argument_error(position, &QuantityError::TooLarge.to_string()))?;
     }
-    call.vm.charge(16)?;
-    call.give_string(sum.to_string())
+    call.vm.charge(costs::PRINT_EXACT_DECIMAL)?;
+    call.push_string(sum.to_string())
 }
 
-fn get_resource_quantity(call: &mut Call<'_>) -> LuaResult<()> {
+fn get_resource_quantity(call: &mut Call<'_>) -> Result<()> {
     expect_arguments(call, 1, "one argument, a quantity")?;
     let quantity = quantity(call, 1)?;
     if quantity.nanos() < 0 {
-        return Err(call.bad(1, "the quantity is negative"));
+        return Err(call.argument_error(1, "the quantity is negative"));
     }
-    call.give_number(quantity.whole().map_or(quantity.nanos() as f64 / 1e9, |units| units as f64))
+    call.push_number(quantity.whole().map_or(quantity.nanos() as f64 / 1e9, |units| units as f64))
 }
 
-fn accurate_pod_requirements(call: &mut Call<'_>) -> LuaResult<()> {
+fn accurate_pod_requirements(call: &mut Call<'_>) -> Result<()> {
     expect_arguments(call, 1, "one argument, a Pod template")?;
-    give_for_template(call, &|spec| Ok(pod::replicas(1, spec, Counting::Karmada)?.requirements))
+    push_for_pod_spec(call, &|spec| Ok(pod::replicas(1, spec, Counting::Karmada)?.requirements))
 }
 
-fn get_pod_dependencies(call: &mut Call<'_>) -> LuaResult<()> {
+fn get_pod_dependencies(call: &mut Call<'_>) -> Result<()> {
     expect_arguments(call, 2, "two arguments, a Pod template and a namespace")?;
-    let namespace = if call.get(2).is_nil() { b"default".into() } else { call.scanned(2)? };
+    let namespace = if call.argument(2).is_nil() { b"default".into() } else { call.scanned_string(2)? };
     let namespace = String::from_utf8_lossy(&namespace);
-    // Every entry repeats it.
-    if namespace.len() > LONGEST_NAMESPACE {
-        return Err(
-            call.bad(2, &format!("the namespace is too long: the limit is {LONGEST_NAMESPACE} bytes"))
-        );
+    // Every dependency has a copy of the namespace, so a long one would multiply the size of the result.
+    if namespace.len() > MAX_NAMESPACE_BYTES {
+        return Err(call.argument_error(
+            2,
+            &format!("the namespace is too long: the limit is {MAX_NAMESPACE_BYTES} bytes"),
+        ));
     }
-    give_for_template(call, &|spec| {
+    push_for_pod_spec(call, &|spec| {
         let found = pod::dependencies(spec, &namespace)?;
         Ok((!found.is_empty()).then(|| list(found.iter().map(Dependency::to_json).collect())))
     })
 }
 
-fn expect_arguments(call: &Call<'_>, count: usize, expected: &str) -> LuaResult<()> {
-    if call.count == count { Ok(()) } else { Err(runtime_error(format!("{} takes {expected}", call.name))) }
-}
-
-/// A quantity string. Nil is zero.
-fn quantity(call: &Call<'_>, position: usize) -> LuaResult<Quantity> {
-    match call.get(position) {
-        Val::Nil => Ok(Quantity::default()),
-        string @ Val::Str(_) => {
-            let text = call.vm.bytes(string);
-            call.vm.charge(4 + text.len() * 2)?;
-            String::from_utf8_lossy(text)
-                .parse()
-                .map_err(|error: QuantityError| call.bad(position, &error.to_string()))
-        }
-        _ => Err(call.mistyped(position, "string")),
+fn expect_arguments(call: &Call<'_>, count: usize, expected: &str) -> Result<()> {
+    if call.argument_count == count {
+        Ok(())
+    } else {
+        Err(runtime_error(format!("{} takes {expected}", call.name)))
     }
 }
 
-/// Gives the JSON that `answer` makes of the `spec` of the first argument, or nil if it makes none.
-fn give_for_template(
+/// Reads an argument that is a quantity string. Nil is zero.
+fn quantity(call: &Call<'_>, position: usize) -> Result<Quantity> {
+    match call.argument(position) {
+        Value::Nil => Ok(Quantity::default()),
+        string @ Value::String(_) => {
+            let text = call.vm.bytes(string);
+            call.vm.charge(costs::parse_exact_decimal(text.len()))?;
+            String::from_utf8_lossy(text)
+                .parse()
+                .map_err(|error: QuantityError| call.argument_error(position, &error.to_string()))
+        }
+        _ => Err(call.type_error(position, "string")),
+    }
+}
+
+/// Calls `answer` with the `spec` of the Pod template in the first argument, and returns its JSON to the
+/// script. `None` becomes nil.
+fn push_for_pod_spec(
     call: &mut Call<'_>,
     answer: &dyn Fn(Node<'_>) -> Result<Option<String>, json::Error>,
-) -> LuaResult<()> {
-    let (template, steps) = (call.table(1)?, call.vm.run.budget.steps_left());
-    let template = Writer::new(&mut call.vm, Empties::Drop, &[], "the Pod template").write(template)?;
-    let template = template.unwrap_or_else(|| "{}".into());
-    // Reading the template takes about twice as long as writing it.
-    call.vm.charge(32 + 2 * (steps - call.vm.run.budget.steps_left()))?;
+) -> Result<()> {
+    let template = call.json_argument(1, "the Pod template")?;
     let answer = Document::parse(template).and_then(|template| answer(template.root().field("spec")?));
-    match answer.map_err(|error| call.bad(1, &error.to_string()))? {
-        Some(json) => {
-            let (value, _) = call.vm.load_json(&json)?;
-            call.give(value)
-        }
-        None => call.give(Val::Nil),
+    match answer.map_err(|error| call.argument_error(1, &error.to_string()))? {
+        Some(json) => call.push_json(&json),
+        None => call.push(Value::Nil),
     }
 }

@@ -9,7 +9,7 @@ use super::schema::{self, Schema};
 use super::{Dependency, Error, Operation, kube};
 use crate::host::Host;
 use crate::json::{self, Document, Node};
-use crate::lua::{Empties, Fault, Invocation, Returned, Sandbox};
+use crate::lua::{self, EmptyValues, Fault, Invocation, ReturnValue, Returned, Sandbox};
 use crate::suggest::quoted;
 
 /// Runs the scripts of one request, with the `kube` library and the host's clock.
@@ -53,25 +53,26 @@ impl<'a> Script<'a> {
         Ok(customization.script(operation)?.map(script))
     }
 
-    /// Compiles the script, runs its top level, and looks for the function that its operation calls.
-    pub fn check(&self) -> Result<(), ScriptError> {
+    /// Compiles the script, runs its top level, and checks that it defines its operation's function.
+    pub fn check(&self) -> Result<(), Error> {
         let source = self.source.text().unwrap_or_default();
         self.engine
             .sandbox
             .check(&source, self.operation.function(), self.engine.now())
-            .map_err(|fault| self.blame(fault))
+            .map_err(|error| self.error(error))
     }
 
     pub fn replicas(&self, object: Node<'_>) -> Result<Replicas, Error> {
-        let Outcome { values: [count, requirements], reader } = self.call(&[object.raw()], Empties::Drop)?;
-        let Returned::Number(count) = count else { return Err(reader.unexpected(&count, "a number")) };
+        let Outcome { values: [count, requirements], reader } =
+            self.call(&[object.raw()], EmptyValues::Drop)?;
+        let ReturnValue::Number(count) = count else { return Err(reader.unexpected(&count, "a number")) };
         if !(f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&count.trunc()) {
-            return Err(reader.fault("a replica count that does not fit 32 bits"));
+            return Err(reader.invalid("a replica count that does not fit 32 bits"));
         }
         let read = |requirements: Node<'_>| Replicas::read(count as i64, requirements);
         match requirements {
-            Returned::Nil => reader.read("null", "requirements", read),
-            Returned::Table(table) => {
+            ReturnValue::Nil => reader.read("null", "requirements", read),
+            ReturnValue::Table(table) => {
                 let table = table.as_deref().unwrap_or("{}");
                 reader.read(
                     &reader.conform(table, "requirements", &schema::REQUIREMENTS)?,
@@ -84,14 +85,14 @@ impl<'a> Script<'a> {
     }
 
     pub fn components(&self, object: Node<'_>) -> Result<Vec<Component>, Error> {
-        match self.call(&[object.raw()], Empties::Drop)? {
-            Outcome { values: [Returned::Nil, _], .. } => Ok(Vec::new()),
+        match self.call(&[object.raw()], EmptyValues::Drop)? {
+            Outcome { values: [ReturnValue::Nil, _], .. } => Ok(Vec::new()),
             outcome => outcome.list("components", &schema::COMPONENTS, Component::read),
         }
     }
 
     pub fn dependencies(&self, object: Node<'_>) -> Result<Vec<Dependency>, Error> {
-        self.call(&[object.raw()], Empties::Drop)?.list(
+        self.call(&[object.raw()], EmptyValues::Drop)?.list(
             "dependencies",
             &schema::DEPENDENCIES,
             Dependency::read,
@@ -99,22 +100,22 @@ impl<'a> Script<'a> {
     }
 
     pub fn healthy(&self, object: Node<'_>) -> Result<bool, Error> {
-        match self.call(&[object.raw()], Empties::Drop)? {
-            Outcome { values: [Returned::Bool(healthy), _], .. } => Ok(healthy),
+        match self.call(&[object.raw()], EmptyValues::Drop)? {
+            Outcome { values: [ReturnValue::Bool(healthy), _], .. } => Ok(healthy),
             Outcome { values: [other, _], reader } => Err(reader.unexpected(&other, "a boolean")),
         }
     }
 
     pub fn status(&self, object: Node<'_>) -> Result<String, Error> {
-        Ok(self.call(&[object.raw()], Empties::Drop)?.table("a table")?.unwrap_or("{}").into())
+        Ok(self.call(&[object.raw()], EmptyValues::Drop)?.table("a table")?.unwrap_or("{}").into())
     }
 
     pub fn revise_replica(&self, object: Node<'_>, replicas: i64) -> Result<String, Error> {
-        self.call(&[object.raw(), &replicas.to_string()], Empties::Keep)?.object()
+        self.call(&[object.raw(), &replicas.to_string()], EmptyValues::Keep)?.object()
     }
 
     pub fn retain(&self, desired: Node<'_>, observed: Node<'_>) -> Result<String, Error> {
-        self.call(&[desired.raw(), observed.raw()], Empties::Keep)?.object()
+        self.call(&[desired.raw(), observed.raw()], EmptyValues::Keep)?.object()
     }
 
     pub fn aggregate_status(&self, object: Node<'_>, items: Node<'_>) -> Result<String, Error> {
@@ -123,38 +124,46 @@ impl<'a> Script<'a> {
         } else {
             Schema::List(&schema::STATUS_ITEM).conform(items)?
         };
-        self.call(&[object.raw(), &items], Empties::Drop)?.object()
+        self.call(&[object.raw(), &items], EmptyValues::Drop)?.object()
     }
 
-    fn call(&self, arguments: &[&str], empties: Empties) -> Result<Outcome<'_>, Error> {
-        let call = Invocation {
+    fn call(&self, arguments: &[&str], empty_values: EmptyValues) -> Result<Outcome<'_>, Error> {
+        let invocation = Invocation {
             source: &self.source.text()?,
             function: self.operation.function(),
             arguments,
             results: self.operation.results().len(),
-            empties,
+            empty_values,
             now: self.engine.now(),
         };
-        let (values, line) = self.engine.sandbox.call(&call).map_err(|fault| self.blame(fault))?;
-        Ok(Outcome { values, reader: Reader { script: self, line } })
+        let Returned { values, line } =
+            self.engine.sandbox.call(&invocation).map_err(|error| self.error(error))?;
+        Ok(Outcome { values, reader: ResultReader { script: self, line } })
     }
 
-    fn blame(&self, fault: Fault) -> ScriptError {
-        ScriptError { customization: quoted(&self.customization), operation: self.operation, fault }
+    /// Adds the customization and the operation to a script's error. An internal error names neither.
+    fn error(&self, error: lua::Error) -> Error {
+        match error {
+            lua::Error::Script(fault) => {
+                ScriptError { customization: quoted(&self.customization), operation: self.operation, fault }
+                    .into()
+            }
+            lua::Error::Internal(error) => Error::Internal(error),
+        }
     }
 }
 
 /// What a function returned.
 struct Outcome<'a> {
-    values: [Returned; 2],
-    reader: Reader<'a>,
+    values: [ReturnValue; 2],
+    reader: ResultReader<'a>,
 }
 
 impl Outcome<'_> {
     /// The JSON text of the first value, or `None` for an empty table.
     fn table(&self, expected: &str) -> Result<Option<&str>, Error> {
         match &self.values[0] {
-            Returned::Table(json) => Ok(json.as_deref()),
+            ReturnValue::Table(json) => Ok(json.as_deref()),
             other => Err(self.reader.unexpected(other, expected)),
         }
     }
@@ -179,13 +188,13 @@ impl Outcome<'_> {
     }
 }
 
-/// Reads results, and blames the line that returned them for what is wrong.
-struct Reader<'a> {
+/// Reads the results of a script. Its errors name the line of the `return` statement.
+struct ResultReader<'a> {
     script: &'a Script<'a>,
     line: u32,
 }
 
-impl Reader<'_> {
+impl ResultReader<'_> {
     fn conform(&self, json: &str, what: &str, schema: &Schema) -> Result<String, Error> {
         self.read(json, what, |value| schema.conform(value))
     }
@@ -198,16 +207,16 @@ impl Reader<'_> {
     ) -> Result<T, Error> {
         Document::parse(json).and_then(|document| read(document.root())).map_err(|error| {
             let dot = if error.path().is_empty() || error.path().starts_with('[') { "" } else { "." };
-            self.fault(&format!("an invalid result: {what}{dot}{}: {}", error.path(), error.message()))
+            self.invalid(&format!("an invalid result: {what}{dot}{}: {}", error.path(), error.message()))
         })
     }
 
-    fn unexpected(&self, found: &Returned, expected: &str) -> Error {
-        self.fault(&format!("{found}, expected {expected}"))
+    fn unexpected(&self, found: &ReturnValue, expected: &str) -> Error {
+        self.invalid(&format!("{found}, expected {expected}"))
     }
 
-    fn fault(&self, returned: &str) -> Error {
+    fn invalid(&self, returned: &str) -> Error {
         let message = format!("{} returned {returned}", self.script.operation.function());
-        self.script.blame(Fault { line: self.line, message }).into()
+        self.script.error(lua::Error::Script(Fault { line: self.line, message }))
     }
 }

@@ -2,10 +2,19 @@
 
 use std::fmt;
 
-/// What went wrong in a script.
+/// Why a script has no result.
+#[derive(Debug)]
+pub enum Error {
+    /// The script did not compile, raised an error or reached a limit.
+    Script(Fault),
+    /// The engine failed, and the script is not the cause.
+    Internal(InternalError),
+}
+
+/// An error in a script, and its line.
 #[derive(Debug)]
 pub struct Fault {
-    /// Counted from the script's first line. Zero if no line is to blame.
+    /// Counted from the script's first line. Zero if the error belongs to no line.
     pub line: u32,
     pub message: String,
 }
@@ -18,3 +27,8 @@ impl fmt::Display for Fault {
         }
     }
 }
+
+/// A broken invariant of the engine.
+#[derive(Debug, thiserror::Error)]
+#[error("internal error in the Lua engine: {0}; this is a bug in tidewaiter, not in the script")]
+pub struct InternalError(pub(super) String);

@@ -1,37 +1,29 @@
-//! The bounds on a script. Reaching one ends the script, and `pcall` cannot catch that.
+//! The limits on a script. Reaching one ends the script, and `pcall` cannot catch that.
 
-use std::cell::Cell;
 use std::fmt;
 
-use rilua::{LuaError, LuaResult};
-
-/// Steps for all Lua of one request. A step is one instruction, or library work that takes as long.
+/// Steps for all Lua of one request. [`costs`](super::costs) says what each kind of work costs.
 pub const STEPS: usize = 1_000_000;
 /// Bytes of live Lua values.
 pub const MEMORY: usize = 32 << 20;
-/// Calls in progress.
+/// Nested calls.
 pub const FRAMES: usize = 256;
-/// Calls in progress that pass through Rust, each of which takes native stack.
+/// Nested calls from Rust back into Lua, as in `pcall`. Each of them uses native stack.
 pub const CALLBACKS: u16 = 64;
 /// Arguments or results of one call.
 pub const VALUES: usize = 8000;
 /// Bytes of one script.
 pub const SCRIPT: usize = 256 << 10;
-/// Operators and brackets on the way to the innermost part of an expression.
+/// The height of an expression's syntax tree, counted in operators and brackets.
 pub const EXPRESSION: usize = 1000;
 /// Bytes of the JSON text of a result.
 pub const RESULT: usize = 8 << 20;
-/// Levels of a result, which must still fit into a response.
+/// Nesting levels of a result. Two are kept free for the response around it.
 pub const LEVELS: usize = crate::json::MAX_DEPTH - 2;
 /// Repetitions and captures of a pattern that are open at once.
 pub const PATTERN: usize = 200;
 
-/// The bytes that one step pays for, when they are only allocated or copied.
-pub const COPIED_PER_STEP: usize = 256;
-/// The bytes that one step pays for, when each of them is looked at.
-pub const SCANNED_PER_STEP: usize = 16;
-
-/// A bound that a script has reached.
+/// A limit that a script has reached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Limit {
     Steps,
@@ -71,44 +63,5 @@ impl fmt::Display for Limit {
             Self::Pattern => ("the pattern is too complex", PATTERN, "repetitions and captures"),
         };
         write!(f, "{what}: the limit is {limit} {unit}")
-    }
-}
-
-/// The steps that a script has left, and the limit that ended it.
-pub struct Budget {
-    steps_left: Cell<usize>,
-    reached: Cell<Option<Limit>>,
-}
-
-impl Budget {
-    pub fn new(steps: usize) -> Self {
-        Self { steps_left: Cell::new(steps), reached: Cell::new(None) }
-    }
-
-    pub fn steps_left(&self) -> usize {
-        self.steps_left.get()
-    }
-
-    pub fn reached(&self) -> Option<Limit> {
-        self.reached.get()
-    }
-
-    #[inline(always)]
-    pub fn charge(&self, steps: usize) -> LuaResult<()> {
-        let left = self.steps_left.get().saturating_sub(steps);
-        self.steps_left.set(left);
-        if left == 0 { Err(self.stop(Limit::Steps)) } else { Ok(()) }
-    }
-
-    /// Ends the script. The error only unwinds it: the cause is kept here, out of a script's reach.
-    pub fn stop(&self, limit: Limit) -> LuaError {
-        self.reached.set(Some(limit));
-        LuaError::Memory
-    }
-
-    /// Ends the script unless `within` holds.
-    #[inline(always)]
-    pub fn require(&self, within: bool, limit: Limit) -> LuaResult<()> {
-        if within { Ok(()) } else { Err(self.stop(limit)) }
     }
 }

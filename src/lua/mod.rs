@@ -1,35 +1,29 @@
-//! The Lua engine, behind an interface that speaks JSON text.
+//! A Lua 5.1 sandbox with limits on time and memory. Its arguments and results are JSON text.
 //!
-//! rilua compiles and runs the bytecode. The rest makes it behave as Karmada's gopher-lua does, and
-//! keeps it within bounds: `watch` looks at each instruction before it runs, `table` keeps keys in
-//! insertion order, and `library` replaces the standard library with functions that pay for their work.
+//! It behaves like gopher-lua, the Lua that Karmada uses. It knows nothing of Kubernetes: the caller
+//! passes in one extra [`Library`]. The section "Lua" of docs/developing.md explains the design.
 
-mod compile;
+pub mod costs;
+#[allow(clippy::disallowed_types, reason = "this is the one module that may use the VM's own types")]
+mod engine;
 mod error;
-mod input;
 mod library;
 mod limits;
 mod number;
 mod output;
-mod table;
-mod vm;
-mod watch;
 
 use std::cell::Cell;
 use std::fmt;
-use std::rc::Rc;
 
-use rilua::vm::state::LuaState;
-use rilua::{LuaResult, Val, runtime_error};
+pub use self::engine::{Call, Library, Result, Value, runtime_error};
+use self::engine::{Context, Vm};
+pub use self::error::{Error, Fault, InternalError};
+pub use self::output::EmptyValues;
+use self::output::Writer;
 
-pub use self::error::Fault;
-pub use self::library::{Call, Library};
-pub use self::output::Writer;
-use self::vm::{Run, Vm};
-
-/// Runs the scripts of one request. Each gets a fresh Lua state, and all share one step budget.
+/// Runs scripts. Each run gets a new Lua state, and all runs share one step budget.
 pub struct Sandbox {
-    library: &'static Library,
+    extension: &'static Library,
     steps_left: Cell<usize>,
 }
 
@@ -39,34 +33,32 @@ pub struct Invocation<'a> {
     pub function: &'a str,
     /// The JSON text of each argument.
     pub arguments: &'a [&'a str],
-    /// How many of the returned values count: one or two.
+    /// How many return values to convert: one or two. The rest are ignored.
     pub results: usize,
-    pub empties: Empties,
+    pub empty_values: EmptyValues,
     /// The time that the script sees, in seconds since the Unix epoch.
     pub now: i64,
 }
 
-/// What becomes of empty tables and nulls in a result.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Empties {
-    /// They are left out, as in Karmada.
-    Drop,
-    /// Whatever the script has not touched comes back as it went in.
-    Keep,
+/// What a function returned.
+pub struct Returned {
+    pub values: [ReturnValue; 2],
+    /// The line of the `return` statement.
+    pub line: u32,
 }
 
-/// A value that a function returned.
-pub enum Returned {
+/// One value that a function returned.
+pub enum ReturnValue {
     Nil,
     Bool(bool),
     Number(f64),
-    /// The JSON text of a table. An empty one, which may be a list or an object, has none.
+    /// The JSON text of a table. It is `None` for an empty table, which could be a list or an object.
     Table(Option<String>),
     /// The name of any other type.
     Other(&'static str),
 }
 
-impl fmt::Display for Returned {
+impl fmt::Display for ReturnValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Nil => f.write_str("nil"),
@@ -79,69 +71,70 @@ impl fmt::Display for Returned {
 }
 
 impl Sandbox {
-    pub fn new(library: &'static Library) -> Self {
-        Self { library, steps_left: Cell::new(limits::STEPS) }
+    /// A sandbox whose scripts can load `extension` with `require`.
+    pub fn new(extension: &'static Library) -> Self {
+        Self { extension, steps_left: Cell::new(limits::STEPS) }
     }
 
-    /// Whether a script has used up the request's steps.
+    /// Whether the scripts have used up the step budget.
     pub fn is_spent(&self) -> bool {
         self.steps_left.get() == 0
     }
 
-    /// Runs the top level of `source`, which must define `function`.
-    pub fn check(&self, source: &str, function: &str, now: i64) -> Result<(), Fault> {
-        self.with_vm(now, |vm| define(vm, source, function).map(drop))
+    /// Runs the top level of `source`, and checks that it defines `function`.
+    pub fn check(&self, source: &str, function: &str, now: i64) -> Result<(), Error> {
+        self.with_vm(now, |vm| load_function(vm, source, function).map(drop))
     }
 
-    /// The values that the function returns, and the line that returns them.
-    pub fn call(&self, call: &Invocation<'_>) -> Result<([Returned; 2], u32), Fault> {
-        self.with_vm(call.now, |vm| {
-            let function = define(vm, call.source, call.function)?;
+    /// Runs the top level of a script, and then calls one of its functions.
+    pub fn call(&self, invocation: &Invocation<'_>) -> Result<Returned, Error> {
+        self.with_vm(invocation.now, |vm| {
+            let function = load_function(vm, invocation.source, invocation.function)?;
             let mut inputs = Vec::new();
             let mut arguments = Vec::new();
-            for json in call.arguments {
+            for json in invocation.arguments {
                 let (value, document) = vm.load_json(json)?;
                 arguments.push(value);
                 inputs.push(document);
             }
-            let values = vm.call(function, &arguments)?;
-            let mut results = [Returned::Nil, Returned::Nil];
-            for (result, value) in results.iter_mut().zip(values).take(call.results) {
-                *result = match value {
-                    Val::Nil => Returned::Nil,
-                    Val::Bool(value) => Returned::Bool(value),
-                    Val::Num(value) => Returned::Number(value),
-                    Val::Table(table) => {
-                        let what = format!("the result of {}", call.function);
-                        Returned::Table(Writer::new(vm, call.empties, &inputs, &what).write(table)?)
+            let results = vm.call(function, &arguments)?;
+            let mut values = [ReturnValue::Nil, ReturnValue::Nil];
+            for (value, result) in values.iter_mut().zip(results).take(invocation.results) {
+                *value = match result {
+                    Value::Nil => ReturnValue::Nil,
+                    Value::Bool(value) => ReturnValue::Bool(value),
+                    Value::Number(value) => ReturnValue::Number(value),
+                    Value::Table(table) => {
+                        let name = format!("the result of {}", invocation.function);
+                        let writer = Writer::new(vm, invocation.empty_values, &inputs, &name);
+                        ReturnValue::Table(writer.write(table)?)
                     }
-                    other => Returned::Other(other.type_name()),
+                    other => ReturnValue::Other(other.type_name()),
                 };
             }
-            Ok((results, vm.run.line.get()))
+            Ok(Returned { values, line: vm.line() })
         })
     }
 
-    fn with_vm<T>(&self, now: i64, work: impl FnOnce(&mut Vm<'_>) -> LuaResult<T>) -> Result<T, Fault> {
-        let run = Rc::new(Run::new(self.steps_left.get(), now, self.library));
-        let mut lua = LuaState::new();
-        let mut vm = Vm::attach(&mut lua, &run);
-        let result = work(&mut vm).map_err(|error| vm.explain(&error));
-        self.steps_left.set(run.budget.steps_left());
-        result
+    fn with_vm<T>(&self, now: i64, work: impl FnOnce(&mut Vm<'_>) -> Result<T>) -> Result<T, Error> {
+        let context = Context::new(self.steps_left.get(), now, self.extension);
+        Vm::run(context, |vm| {
+            let result = work(vm).map_err(|error| vm.report(error));
+            self.steps_left.set(vm.budget().steps_left());
+            result
+        })
     }
 }
 
-/// Runs the top level of a script, and returns the global function `name`.
-fn define(vm: &mut Vm<'_>, source: &str, name: &str) -> LuaResult<Val> {
-    let chunk = compile::load(vm, source)?;
+/// Runs the top level of a script, and returns its global function `name`.
+fn load_function(vm: &mut Vm<'_>, source: &str, name: &str) -> Result<Value> {
+    let chunk = vm.compile(source)?;
     library::open(vm)?;
-    watch::start(vm);
     vm.call(chunk, &[])?;
-    vm.run.line.set(0);
-    match vm.field(vm.lua.global, name)? {
-        function @ Val::Function(_) => Ok(function),
-        Val::Nil => Err(runtime_error(format!("the script does not define the global function {name}"))),
+    vm.clear_line();
+    match vm.field(vm.globals(), name)? {
+        function @ Value::Function(_) => Ok(function),
+        Value::Nil => Err(runtime_error(format!("the script does not define the global function {name}"))),
         other => Err(runtime_error(format!("{name} is a {}, expected a function", other.type_name()))),
     }
 }

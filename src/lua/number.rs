@@ -1,25 +1,19 @@
 //! Numbers and their text, by Go's rules.
 
-use rilua::{LuaResult, Val};
-
-use super::vm::Vm;
-
-/// The steps that it costs to turn a number into text.
-pub const SPELLING_STEPS: usize = 3;
 /// Longer text is not read as a number.
-const LONGEST: usize = 400;
+pub const MAX_TEXT_BYTES: usize = 400;
 
 /// The number as an integer, if it is one that fits 64 bits.
 pub fn whole(value: f64) -> Option<i64> {
     (value as i64 as f64 == value && value < i64::MAX as f64).then_some(value as i64)
 }
 
-/// What `tostring` and `..` make of a number.
+/// The text of a number in `tostring` and `..`.
 pub fn to_text(value: f64) -> String {
     whole(value).map_or_else(|| general(value, None), |whole| whole.to_string())
 }
 
-/// Go's `%g`. Without a precision it has the fewest digits that read back the same.
+/// Go's `%g`. Without a precision, it uses the fewest digits that parse to the same number.
 pub fn general(value: f64, precision: Option<usize>) -> String {
     let precision = precision.map(|digits| digits.max(1));
     let text = scientific(value, precision.map(|digits| digits - 1));
@@ -41,7 +35,7 @@ pub fn scientific(value: f64, decimals: Option<usize>) -> String {
     }
 }
 
-/// The JSON text of a number. NaN and the infinities have none.
+/// The JSON text of a number. It is `None` for NaN and the infinities.
 pub fn to_json(value: f64) -> Option<String> {
     match whole(value) {
         Some(whole) => Some(whole.to_string()),
@@ -57,16 +51,19 @@ pub fn modulo(left: f64, right: f64) -> f64 {
 }
 
 fn trimmed(bytes: &[u8]) -> Option<&str> {
-    let text = std::str::from_utf8(Some(bytes).filter(|bytes| bytes.len() <= LONGEST)?).ok()?;
+    if bytes.len() > MAX_TEXT_BYTES {
+        return None;
+    }
+    let text = std::str::from_utf8(bytes).ok()?;
     Some(text.trim_matches([' ', '\t', '\n']))
 }
 
 fn float(text: &str) -> Option<f64> {
-    // Go refuses digits that are out of range, but reads `inf`.
+    // Go rejects a number that overflows, but accepts the word `inf`.
     text.parse().ok().filter(|value: &f64| value.is_finite() || !text.contains(|c: char| c.is_ascii_digit()))
 }
 
-/// A string in arithmetic: `0x10` is hexadecimal, and `010` is octal.
+/// Reads a string that is used in arithmetic: `0x10` is hexadecimal, and `010` is octal.
 pub fn coerce(bytes: &[u8]) -> Option<f64> {
     let text = trimmed(bytes)?;
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
@@ -82,7 +79,7 @@ pub fn coerce(bytes: &[u8]) -> Option<f64> {
     }
 }
 
-/// `tonumber`, which reads an exponent only if there is a point too.
+/// Reads a string as gopher-lua's `tonumber` does. An exponent needs a decimal point: `1.0e3`, not `1e3`.
 pub fn parse(bytes: &[u8], base: Option<i64>) -> Option<f64> {
     let text = trimmed(bytes)?;
     if text.contains('.') {
@@ -94,17 +91,4 @@ pub fn parse(bytes: &[u8], base: Option<i64>) -> Option<f64> {
     };
     let base = u32::try_from(base).ok().filter(|base| (2..=36).contains(base))?;
     i64::from_str_radix(digits, base).ok().map(|whole| whole as f64)
-}
-
-impl Vm<'_> {
-    /// A number, or a string that reads as one.
-    pub fn to_number(&self, value: Val) -> LuaResult<Option<f64>> {
-        if let Val::Num(number) = value {
-            return Ok(Some(number));
-        }
-        let text = self.bytes(value);
-        // rilua reads it too, trying each prefix in turn.
-        self.charge(text.len().min(LONGEST).pow(2) / 64)?;
-        Ok(coerce(text))
-    }
 }

@@ -1,56 +1,84 @@
-//! Lua into JSON, by Karmada's rules or with all that a script has not touched kept as it was.
+//! Lua into JSON.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rilua::{LuaError, LuaResult, Val, runtime_error};
-
-use super::input::{Input, Origin, unreadable};
-use super::limits::{self, COPIED_PER_STEP, Limit, SCANNED_PER_STEP};
-use super::table::TableRef;
-use super::vm::Vm;
-use super::{Empties, number};
+use super::engine::{Call, Input, JsonSource, Result, TableRef, Value, Vm, VmError, runtime_error};
+use super::limits::{self, Limit};
+use super::{costs, number};
 use crate::json::{self, Kind, Node};
+
+/// What happens to empty tables and nulls in a result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EmptyValues {
+    /// They are left out, as in Karmada.
+    Drop,
+    /// They are kept. Whatever the script has not changed comes back exactly as it was in the input.
+    Keep,
+}
+
+impl Call<'_> {
+    /// A table argument as JSON text, without its empty tables. Error messages call it `name`.
+    ///
+    /// This also charges for the caller's work of parsing and examining the text once.
+    pub fn json_argument(&mut self, position: usize, name: &str) -> Result<String> {
+        let table = self.table(position)?;
+        let steps_before = self.vm.budget().steps_left();
+        let json = Writer::new(&mut self.vm, EmptyValues::Drop, &[], name).write(table)?;
+        let steps_to_write = steps_before - self.vm.budget().steps_left();
+        self.vm.charge(costs::process_json_argument(steps_to_write))?;
+        Ok(json.unwrap_or_else(|| "{}".into()))
+    }
+}
 
 /// Writes one table as JSON text.
 pub struct Writer<'a, 'vm> {
     vm: &'a mut Vm<'vm>,
-    empties: Empties,
-    /// Where to look up whether a new empty table is a list or an object.
+    empty_values: EmptyValues,
+    /// The inputs, which show whether a new empty table is a list or an object.
     references: &'a [Input],
     /// What to call the table in an error.
-    what: &'a str,
+    name: &'a str,
     text: String,
     /// The keys that lead to the current value. An element of a list has none.
     path: Vec<Option<String>>,
+    /// The ids of the tables that have been written.
     seen: BTreeSet<u32>,
 }
 
 impl<'a, 'vm> Writer<'a, 'vm> {
-    pub fn new(vm: &'a mut Vm<'vm>, empties: Empties, inputs: &'a [Input], what: &'a str) -> Self {
-        let references = if empties == Empties::Keep { inputs } else { &[] };
-        Self { vm, empties, references, what, text: String::new(), path: Vec::new(), seen: BTreeSet::new() }
+    pub fn new(vm: &'a mut Vm<'vm>, empty_values: EmptyValues, inputs: &'a [Input], name: &'a str) -> Self {
+        let references = if empty_values == EmptyValues::Keep { inputs } else { &[] };
+        Self {
+            vm,
+            empty_values,
+            references,
+            name,
+            text: String::new(),
+            path: Vec::new(),
+            seen: BTreeSet::new(),
+        }
     }
 
     /// The JSON text of `table`, unless it is empty.
-    pub fn write(mut self, table: TableRef) -> LuaResult<Option<String>> {
+    pub fn write(mut self, table: TableRef) -> Result<Option<String>> {
         Ok(self.table(table)?.then_some(self.text))
     }
 
-    fn push(&mut self, text: &str) -> LuaResult<()> {
-        self.vm.run.budget.require(self.text.len() + text.len() <= limits::RESULT, Limit::Result)?;
+    fn push(&mut self, text: &str) -> Result<()> {
+        self.vm.budget().require(self.text.len() + text.len() <= limits::RESULT, Limit::Result)?;
         self.text.push_str(text);
-        self.vm.charge(text.len() / COPIED_PER_STEP)
+        self.vm.charge(costs::copy_bytes(text.len()))
     }
 
-    fn push_string(&mut self, text: &str) -> LuaResult<()> {
-        self.vm.run.budget.require(text.len() <= limits::RESULT, Limit::Result)?;
-        self.vm.charge(text.len() / SCANNED_PER_STEP)?;
+    fn push_string(&mut self, text: &str) -> Result<()> {
+        self.vm.budget().require(text.len() <= limits::RESULT, Limit::Result)?;
+        self.vm.charge(costs::scan_bytes(text.len()))?;
         self.push(&json::quote(text))
     }
 
-    /// Writes a member, or an element if there is no key. `was` is the input's value in its place.
-    fn member(&mut self, key: Option<String>, value: Val, was: Option<Node<'_>>) -> LuaResult<()> {
-        self.vm.charge(2)?;
+    /// Writes a member, or an element if there is no key. `original` is the input's value at that place.
+    fn member(&mut self, key: Option<String>, value: Value, original: Option<Node<'_>>) -> Result<()> {
+        self.vm.charge(costs::WRITE_JSON_VALUE)?;
         let start = self.text.len();
         if !self.text.ends_with(['[', '{']) {
             self.push(",")?;
@@ -60,77 +88,89 @@ impl<'a, 'vm> Writer<'a, 'vm> {
             self.push(":")?;
         }
         self.path.push(key);
-        match (value, was) {
-            (Val::Table(table), _) => {
+        match (value, original) {
+            (Value::Table(table), _) => {
                 if !self.table(table)? {
                     self.text.truncate(start);
                 }
             }
-            (_, Some(was)) if self.is_unchanged(value, was)? => self.push(was.raw())?,
-            (Val::Bool(value), _) => self.push(if value { "true" } else { "false" })?,
-            (Val::Num(value), _) => self.number(value)?,
-            (Val::Str(_), _) => {
+            (_, Some(original)) if self.is_unchanged(value, original)? => self.push(original.raw())?,
+            (Value::Bool(value), _) => self.push(if value { "true" } else { "false" })?,
+            (Value::Number(value), _) => self.number(value)?,
+            (Value::String(_), _) => {
                 let text = String::from_utf8_lossy(self.vm.bytes(value)).into_owned();
                 self.push_string(&text)?;
             }
-            (Val::Nil, _) => return Err(self.fault("a hole in a list")),
-            _ => return Err(self.fault("a function")),
+            (Value::Nil, _) => return Err(self.error("a hole in a list")),
+            _ => return Err(self.error("a function")),
         }
         self.path.pop();
         Ok(())
     }
 
-    fn is_unchanged(&self, value: Val, was: Node<'_>) -> LuaResult<bool> {
-        self.vm.charge(self.vm.bytes(value).len() / (4 * SCANNED_PER_STEP))?;
-        Ok(match (value, was.kind()) {
-            (Val::Nil, Kind::Null) => true,
-            (Val::Num(value), Kind::Number) => was.raw().parse() == Ok(value),
-            (Val::Str(_), Kind::String) => {
-                was.text().is_ok_and(|text| text.as_bytes() == self.vm.bytes(value))
+    fn is_unchanged(&self, value: Value, original: Node<'_>) -> Result<bool> {
+        self.vm.charge(costs::compare_with_input(self.vm.bytes(value).len()))?;
+        Ok(match (value, original.kind()) {
+            (Value::Nil, Kind::Null) => true,
+            (Value::Number(value), Kind::Number) => original.raw().parse() == Ok(value),
+            (Value::String(_), Kind::String) => {
+                original.text().is_ok_and(|text| text.as_bytes() == self.vm.bytes(value))
             }
             _ => false,
         })
     }
 
-    fn number(&mut self, value: f64) -> LuaResult<()> {
-        self.vm.charge(number::SPELLING_STEPS)?;
-        let digits = self.vm.run.digits.borrow().get(&value.to_bits()).cloned();
+    fn number(&mut self, value: f64) -> Result<()> {
+        self.vm.charge(costs::NUMBER_TO_TEXT)?;
+        let digits = self.vm.large_integer_text(value);
         let text = digits.or_else(|| number::to_json(value));
-        self.push(&text.ok_or_else(|| self.fault("a number that is infinite or NaN"))?)
+        self.push(&text.ok_or_else(|| self.error("a number that is infinite or NaN"))?)
     }
 
-    /// Writes a table, and says whether it has a place in the result.
-    fn table(&mut self, table: TableRef) -> LuaResult<bool> {
-        self.vm.run.budget.require(self.path.len() < limits::LEVELS, Limit::Levels)?;
-        if !self.seen.insert(table.index()) {
-            return Err(self.fault("a table that it already holds elsewhere; copy the table"));
+    /// Writes a table. Returns false, and writes nothing, if it is empty and must be left out.
+    fn table(&mut self, table: TableRef) -> Result<bool> {
+        self.vm.budget().require(self.path.len() < limits::LEVELS, Limit::Levels)?;
+        if !self.seen.insert(table.id()) {
+            return Err(self.error("a table that it already holds elsewhere; copy the table"));
         }
-        let origin = self.vm.peek(table, |shape| Some((shape.origin.clone()?, shape.unread))).flatten();
-        let origin = origin.filter(|_| self.empties == Empties::Keep);
-        if let Some((origin, true)) = &origin {
-            return self.push(origin.node().raw()).map(|()| true);
+        let source = match self.empty_values {
+            EmptyValues::Keep => self.vm.json_source(table),
+            EmptyValues::Drop => None,
+        };
+        let original = source.as_ref().map(JsonSource::node);
+        if let Some(original) = original
+            && self.vm.is_lazy(table)
+        {
+            self.push(original.raw())?;
+            return Ok(true);
         }
-        let was = origin.as_ref().map(|(origin, _)| Origin::node(origin));
         let (elements, entries) = (self.vm.elements(table)?, self.vm.entries(table)?);
         match (elements.is_empty(), entries.is_empty()) {
-            (true, true) => return self.empty(was),
-            (false, true) => self.list(elements, was.filter(|was| was.kind() == Kind::List))?,
-            (true, false) => self.object(entries, was.filter(|was| was.kind() == Kind::Object))?,
-            (false, false) => return Err(self.fault("a table with both list elements and keys")),
+            (true, true) => return self.empty(original),
+            (false, true) => {
+                self.list(elements, original.filter(|original| original.kind() == Kind::List))?
+            }
+            (true, false) => {
+                self.object(entries, original.filter(|original| original.kind() == Kind::Object))?
+            }
+            (false, false) => return Err(self.error("a table with both list elements and keys")),
         }
         Ok(true)
     }
 
-    fn list(&mut self, elements: Vec<Val>, was: Option<Node<'_>>) -> LuaResult<()> {
+    fn list(&mut self, elements: Vec<Value>, original: Option<Node<'_>>) -> Result<()> {
         self.push("[")?;
-        let mut before: Vec<Node<'_>> = was.into_iter().flat_map(Node::items).flatten().collect();
-        // The script saw no nulls. They keep their places unless the list has become shorter.
-        if before.iter().filter(|item| !item.is_null()).count() > elements.len() {
+        let mut before: Vec<Node<'_>> = original.into_iter().flat_map(Node::items).flatten().collect();
+        // The script did not see the input's nulls. Put them back, unless it has shortened the list.
+        let original_length = before.iter().filter(|item| !item.is_null()).count();
+        if elements.len() < original_length {
             before.retain(|item| !item.is_null());
         }
         let mut elements = elements.into_iter();
         for item in before {
-            if let Some(value) = if item.is_null() { Some(Val::Nil) } else { elements.next() } {
+            if item.is_null() {
+                self.member(None, Value::Nil, Some(item))?;
+            } else if let Some(value) = elements.next() {
                 self.member(None, value, Some(item))?;
             }
         }
@@ -138,25 +178,29 @@ impl<'a, 'vm> Writer<'a, 'vm> {
         self.push("]")
     }
 
-    /// Members that the input had keep their order, and others follow in key order.
-    fn object(&mut self, entries: Vec<(Val, Val)>, was: Option<Node<'_>>) -> LuaResult<()> {
+    /// Writes the input's members in their original order, and then the new ones sorted by key.
+    fn object(&mut self, entries: Vec<(Value, Value)>, original: Option<Node<'_>>) -> Result<()> {
         let mut members = BTreeMap::new();
         for (key, value) in entries {
-            if !matches!(key, Val::Str(_)) {
-                return Err(self.fault("a key that is neither a string nor a list index"));
+            if !key.is_string() {
+                return Err(self.error("a key that is neither a string nor a list index"));
             }
             let key = self.vm.bytes(key);
-            self.vm.run.budget.require(key.len() <= limits::RESULT, Limit::Result)?;
-            self.vm.charge(3 + key.len() / SCANNED_PER_STEP)?;
+            self.vm.budget().require(key.len() <= limits::RESULT, Limit::Result)?;
+            self.vm.charge(costs::write_json_key(key.len()))?;
             members.insert(String::from_utf8_lossy(key).into_owned(), value);
         }
         self.push("{")?;
         let mut written = BTreeSet::new();
-        for (key, before) in was.into_iter().flat_map(Node::entries).flatten() {
-            let value = members.remove(&*key).or(before.is_null().then_some(Val::Nil));
-            if let Some(value) = value
-                && written.insert(key.clone())
-            {
+        for (key, before) in original.into_iter().flat_map(Node::entries).flatten() {
+            let value = match members.remove(&*key) {
+                Some(value) => value,
+                None if before.is_null() => Value::Nil,
+                None => continue,
+            };
+            // The input may have the same key twice.
+            let is_first = written.insert(key.clone());
+            if is_first {
                 self.member(Some(key.into()), value, Some(before))?;
             }
         }
@@ -164,12 +208,13 @@ impl<'a, 'vm> Writer<'a, 'vm> {
         self.push("}")
     }
 
-    /// An empty table stays if it came in so, or if an input has an empty one at its path.
-    fn empty(&mut self, was: Option<Node<'_>>) -> LuaResult<bool> {
-        if let Some(was) = was {
-            let items = was.items().into_iter().flatten();
-            if items.chain(was.entries().into_iter().flatten().map(|(_, member)| member)).all(Node::is_null) {
-                return self.push(was.raw()).map(|()| true);
+    /// Writes an empty table if it was empty in the input, or if any input has an empty one at its path.
+    fn empty(&mut self, original: Option<Node<'_>>) -> Result<bool> {
+        if let Some(original) = original {
+            let mut items = original.items().into_iter().flatten();
+            let mut members = original.entries().into_iter().flatten();
+            if items.all(Node::is_null) && members.all(|(_, member)| member.is_null()) {
+                return self.push(original.raw()).map(|()| true);
             }
         }
         let path: Vec<&str> = self.path.iter().flatten().map(String::as_str).collect();
@@ -177,30 +222,32 @@ impl<'a, 'vm> Writer<'a, 'vm> {
         for reference in self.references {
             self.find_empty(reference.root(), &path, &mut found)?;
         }
-        match [(Kind::Object, "{}"), (Kind::List, "[]")].into_iter().find(|(kind, _)| found.contains(kind)) {
-            Some((_, text)) => self.push(text).map(|()| true),
-            None => Ok(false),
+        if found.contains(&Kind::Object) {
+            self.push("{}")?;
+        } else if found.contains(&Kind::List) {
+            self.push("[]")?;
         }
+        Ok(!found.is_empty())
     }
 
-    /// Notes the kinds of the empty values at `path`, which leads through every element of a list.
-    fn find_empty(&self, node: Node<'_>, path: &[&str], found: &mut Vec<Kind>) -> LuaResult<()> {
-        self.vm.charge(1)?;
+    /// Collects the kinds of the empty values at `path`. In a list, every element is searched.
+    fn find_empty(&self, node: Node<'_>, path: &[&str], found: &mut Vec<Kind>) -> Result<()> {
+        self.vm.charge(costs::SEARCH_INPUT_VALUE)?;
         match (node.kind(), path) {
             (Kind::List | Kind::Object, []) if node.is_empty() => found.push(node.kind()),
             (Kind::List, _) => {
-                node.items().map_err(unreadable)?.try_for_each(|item| self.find_empty(item, path, found))?;
+                node.items()?.try_for_each(|item| self.find_empty(item, path, found))?;
             }
             (Kind::Object, [key, rest @ ..]) => {
-                self.vm.charge(node.entries().map_err(unreadable)?.count() / 4)?;
-                self.find_empty(node.field(key).map_err(unreadable)?, rest, found)?;
+                self.vm.charge(costs::search_input_object(node.entries()?.count()))?;
+                self.find_empty(node.field(key)?, rest, found)?;
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn fault(&self, found: &str) -> LuaError {
+    fn error(&self, found: &str) -> VmError {
         let mut path = String::new();
         for key in &self.path {
             match key {
@@ -208,6 +255,6 @@ impl<'a, 'vm> Writer<'a, 'vm> {
                 None => path.push_str(if path.is_empty() { " at []" } else { "[]" }),
             }
         }
-        runtime_error(format!("{} cannot be JSON:{path} it holds {found}", self.what))
+        runtime_error(format!("{} cannot be JSON:{path} it holds {found}", self.name))
     }
 }

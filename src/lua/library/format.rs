@@ -1,33 +1,30 @@
 //! `string.format`, which in gopher-lua is Go's `fmt.Sprintf`.
 
-use rilua::{LuaResult, Val, runtime_error};
-
-use super::Call;
-use super::base::describe;
-use crate::lua::limits::SCANNED_PER_STEP;
-use crate::lua::number;
-use crate::lua::vm::Vm;
+use super::base::to_text;
+use crate::lua::engine::{Call, Result, Value, Vm, runtime_error};
+use crate::lua::{costs, number};
 
 /// The greatest width or precision.
-const WIDEST: usize = 10_000;
+const MAX_WIDTH: usize = 10_000;
 
 /// One `%` directive.
 struct Directive<'a> {
     flags: &'a [u8],
     width: usize,
     precision: Option<usize>,
+    /// Zero if the template ends before the verb.
     verb: u8,
 }
 
-pub fn format(call: &mut Call<'_>) -> LuaResult<()> {
-    let template = call.scanned(1)?;
-    let mut arguments = call.rest(2).into_iter();
+pub fn format(call: &mut Call<'_>) -> Result<()> {
+    let template = call.scanned_string(1)?;
+    let mut arguments = call.arguments_from(2).into_iter();
     let (mut rest, mut text) = (&template[..], Vec::new());
     while let Some(percent) = memchr::memchr(b'%', rest) {
         text.extend_from_slice(&rest[..percent]);
         rest = &rest[percent + 1..];
         let directive = Directive::take(&mut rest)?;
-        call.vm.charge(6 + directive.width / SCANNED_PER_STEP + directive.precision.unwrap_or(0))?;
+        call.vm.charge(costs::format_directive(directive.width, directive.precision.unwrap_or(0)))?;
         let piece = match directive.verb {
             b'%' => b"%".into(),
             0 => b"%!(NOVERB)".into(),
@@ -36,36 +33,38 @@ pub fn format(call: &mut Call<'_>) -> LuaResult<()> {
                 None => [b"%!", &[verb][..], b"(MISSING)"].concat(),
             },
         };
-        call.vm.reserve(text.len() + piece.len())?;
+        call.vm.check_memory(text.len() + piece.len())?;
         text.extend_from_slice(&piece);
     }
     text.extend_from_slice(rest);
-    call.give_string(text)
+    call.push_string(text)
 }
 
 fn take_while<'a>(rest: &mut &'a [u8], wanted: fn(&u8) -> bool) -> &'a [u8] {
-    let taken;
-    (taken, *rest) = rest.split_at(rest.iter().take_while(|byte| wanted(byte)).count());
+    let length = rest.iter().take_while(|byte| wanted(byte)).count();
+    let (taken, after) = rest.split_at(length);
+    *rest = after;
     taken
 }
 
-fn take_number(rest: &mut &[u8]) -> LuaResult<usize> {
+fn take_number(rest: &mut &[u8]) -> Result<usize> {
     let mut digits = take_while(rest, u8::is_ascii_digit).iter().map(|digit| usize::from(digit - b'0'));
-    let number = digits.try_fold(0, |number, digit| Some(number * 10 + digit).filter(|sum| *sum <= WIDEST));
+    let number =
+        digits.try_fold(0, |number, digit| Some(number * 10 + digit).filter(|sum| *sum <= MAX_WIDTH));
     number.ok_or_else(|| {
-        runtime_error(format!("a width or precision in format is too large: the limit is {WIDEST}"))
+        runtime_error(format!("a width or precision in format is too large: the limit is {MAX_WIDTH}"))
     })
 }
 
 impl<'a> Directive<'a> {
-    fn take(rest: &mut &'a [u8]) -> LuaResult<Self> {
+    fn take(rest: &mut &'a [u8]) -> Result<Self> {
         let flags = take_while(rest, |byte| b"+-# 0".contains(byte));
         let width = take_number(rest)?;
-        let precision = rest.strip_prefix(b".").map(|after| {
-            *rest = after;
-            take_number(rest)
-        });
-        let precision = precision.transpose()?;
+        let mut precision = None;
+        if let Some(after_point) = rest.strip_prefix(b".") {
+            *rest = after_point;
+            precision = Some(take_number(rest)?);
+        }
         Ok(Self { flags, width, precision, verb: rest.split_off_first().copied().unwrap_or(0) })
     }
 
@@ -73,34 +72,36 @@ impl<'a> Directive<'a> {
         self.flags.contains(&flag)
     }
 
-    fn apply(&self, vm: &Vm<'_>, value: Val) -> LuaResult<Vec<u8>> {
+    fn apply(&self, vm: &Vm<'_>, value: Value) -> Result<Vec<u8>> {
         let length = vm.bytes(value).len();
-        vm.charge(if matches!(self.verb, b's' | b'v') { length / SCANNED_PER_STEP } else { length * 2 })?;
-        let text = describe(vm, value);
+        vm.charge(match self.verb {
+            b's' | b'v' => costs::scan_bytes(length),
+            _ => costs::format_encoded_string(length),
+        })?;
+        let text = to_text(vm, value);
         Ok(match (self.verb, value) {
-            (b'd' | b'i' | b'b' | b'o' | b'x' | b'X', Val::Num(value)) => self.integer(value as i64),
-            (b'e' | b'E' | b'f' | b'F' | b'g' | b'G', Val::Num(value)) => {
-                // Exact decimal digits of a very large or small number take long arithmetic.
-                vm.charge(if (1e-9..1e18).contains(&value.abs()) || value == 0.0 { 8 } else { 1000 })?;
+            (b'd' | b'i' | b'b' | b'o' | b'x' | b'X', Value::Number(value)) => self.integer(value as i64),
+            (b'e' | b'E' | b'f' | b'F' | b'g' | b'G', Value::Number(value)) => {
+                vm.charge(costs::format_float(value))?;
                 self.float(value)
             }
-            (b'c', Val::Num(value)) => {
+            (b'c', Value::Number(value)) => {
                 let character = char::from_u32(value as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
                 self.pad("", character.to_string().as_bytes())
             }
-            (b'd' | b'i', Val::Str(_)) if number::coerce(&text).is_some() => self.pad("", &text),
-            (b'd' | b'i', Val::Str(_)) => self.integer(0),
-            (b'x', Val::Str(_)) => self.pad("", hex::encode(text).as_bytes()),
-            (b'X', Val::Str(_)) => self.pad("", hex::encode_upper(text).as_bytes()),
-            (b's' | b'v', _) => self.pad("", self.cut(&text)),
-            (b'q', _) => self.pad("", quote(self.cut(&text)).as_bytes()),
+            (b'd' | b'i', Value::String(_)) if number::coerce(&text).is_some() => self.pad("", &text),
+            (b'd' | b'i', Value::String(_)) => self.integer(0),
+            (b'x', Value::String(_)) => self.pad("", hex::encode(text).as_bytes()),
+            (b'X', Value::String(_)) => self.pad("", hex::encode_upper(text).as_bytes()),
+            (b's' | b'v', _) => self.pad("", self.truncate(&text)),
+            (b'q', _) => self.pad("", quote(self.truncate(&text)).as_bytes()),
             (verb, _) => [b"%!", &[verb][..], b"(", value.type_name().as_bytes(), b"=", &text, b")"].concat(),
         })
     }
 
     fn integer(&self, value: i64) -> Vec<u8> {
         let size = value.unsigned_abs();
-        let (prefix, digits) = match self.verb {
+        let (base_prefix, digits) = match self.verb {
             b'b' => ("0b", format!("{size:b}")),
             b'o' => ("0", format!("{size:o}")),
             b'x' => ("0x", format!("{size:x}")),
@@ -108,8 +109,8 @@ impl<'a> Directive<'a> {
             _ => ("", size.to_string()),
         };
         let zeros = "0".repeat(self.precision.unwrap_or(0).saturating_sub(digits.len()));
-        let lead = [self.sign(value < 0), if self.has(b'#') { prefix } else { "" }].concat();
-        self.pad(&lead, (zeros + &digits).as_bytes())
+        let prefix = [self.sign(value < 0), if self.has(b'#') { base_prefix } else { "" }].concat();
+        self.pad(&prefix, (zeros + &digits).as_bytes())
     }
 
     fn float(&self, value: f64) -> Vec<u8> {
@@ -136,24 +137,26 @@ impl<'a> Directive<'a> {
     }
 
     /// The first characters of `text`, as many as the precision allows.
-    fn cut<'t>(&self, text: &'t [u8]) -> &'t [u8] {
+    fn truncate<'t>(&self, text: &'t [u8]) -> &'t [u8] {
         let end = self.precision.and_then(|count| character_starts(text).nth(count));
         &text[..end.unwrap_or(text.len())]
     }
 
-    fn pad(&self, lead: &str, text: &[u8]) -> Vec<u8> {
-        let lead = lead.as_bytes();
-        let missing = self.width.saturating_sub(lead.len() + character_starts(text).take(self.width).count());
+    fn pad(&self, prefix: &str, text: &[u8]) -> Vec<u8> {
+        let prefix = prefix.as_bytes();
+        let missing =
+            self.width.saturating_sub(prefix.len() + character_starts(text).take(self.width).count());
         if self.has(b'-') {
-            [lead, text, &vec![b' '; missing]].concat()
+            [prefix, text, &vec![b' '; missing]].concat()
         } else if self.has(b'0') {
-            [lead, &vec![b'0'; missing], text].concat()
+            [prefix, &vec![b'0'; missing], text].concat()
         } else {
-            [&vec![b' '; missing], lead, text].concat()
+            [&vec![b' '; missing], prefix, text].concat()
         }
     }
 }
 
+/// The offsets of all bytes that are not UTF-8 continuation bytes.
 fn character_starts(text: &[u8]) -> impl Iterator<Item = usize> {
     (0..text.len()).filter(|position| text[*position] & 0xc0 != 0x80)
 }

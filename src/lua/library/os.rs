@@ -1,13 +1,13 @@
-//! `os.time` and `os.date`. Local time is UTC, and the clock stands still while a script runs.
+//! `os.time` and `os.date`. Local time is UTC, and the time does not change while a script runs.
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
-use rilua::{LuaResult, Val};
 
-use super::{Call, Functions};
+use crate::lua::costs;
+use crate::lua::engine::{Call, Library, Result, Value};
 
-pub const FUNCTIONS: Functions = &[("date", date), ("time", time)];
+pub static LIBRARY: Library = Library { name: "os", functions: &[("date", date), ("time", time)] };
 
 const DAYS: [&str; 7] = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 const MONTHS: [&str; 12] = [
@@ -25,17 +25,17 @@ const MONTHS: [&str; 12] = [
     "December",
 ];
 
-/// Fields outside their usual range carry over, as in Go's `time.Date`.
-fn time(call: &mut Call<'_>) -> LuaResult<()> {
-    if call.count == 0 {
-        return call.give_number(call.vm.run.now as f64);
+/// A field outside its usual range carries over, so month 13 is January of the next year, as in Go's `time.Date`.
+fn time(call: &mut Call<'_>) -> Result<()> {
+    if call.argument_count == 0 {
+        return call.push_number(call.vm.now() as f64);
     }
-    call.vm.charge(8)?;
+    call.vm.charge(costs::OS_TIME)?;
     let table = call.table(1)?;
     let mut field = |name, default| {
         call.vm
             .field(table, name)
-            .map(|value| if let Val::Num(value) = value { i64::from(value as i32) } else { default })
+            .map(|value| if let Value::Number(value) = value { i64::from(value as i32) } else { default })
     };
     let months = field("year", -1)? * 12 + field("month", -1)? - 1;
     let seconds = (field("day", -1)? - 1) * 86_400
@@ -45,26 +45,28 @@ fn time(call: &mut Call<'_>) -> LuaResult<()> {
     let year = i16::try_from(months.div_euclid(12)).ok();
     let month = year.and_then(|year| Date::new(year, months.rem_euclid(12) as i8 + 1, 1).ok());
     let start = month.and_then(|month| Offset::UTC.to_timestamp(month.into()).ok());
-    let start = start.ok_or_else(|| call.bad(1, "the year is out of range"))?;
-    call.give_number((start.as_second() + seconds) as f64)
+    let start = start.ok_or_else(|| call.argument_error(1, "the year is out of range"))?;
+    call.push_number((start.as_second() + seconds) as f64)
 }
 
-fn date(call: &mut Call<'_>) -> LuaResult<()> {
-    let layout = if call.count == 0 { b"%c".into() } else { call.scanned(1)? };
+fn date(call: &mut Call<'_>) -> Result<()> {
+    let layout = if call.argument_count == 0 { b"%c".into() } else { call.scanned_string(1)? };
+    // A leading `!` asks for UTC, which is the only time zone here.
     let mut layout = &layout[layout.iter().take_while(|byte| **byte == b'!').count()..];
-    call.vm.charge(8 + layout.len() * 8)?;
-    let seconds = call.optional_integer(2)?.unwrap_or(call.vm.run.now);
-    let time = Timestamp::from_second(seconds).map_err(|_| call.bad(2, "the time is out of range"))?;
+    call.vm.charge(costs::os_date(layout.len()))?;
+    let seconds = call.optional_integer(2)?.unwrap_or(call.vm.now());
+    let time =
+        Timestamp::from_second(seconds).map_err(|_| call.argument_error(2, "the time is out of range"))?;
     let time = Offset::UTC.to_datetime(time);
     if layout.starts_with(b"*t") {
-        return give_fields(call, time);
+        return push_fields(call, time);
     }
     let mut text = Vec::new();
     loop {
         layout = match *layout {
-            [] => return call.give_string(text),
+            [] => return call.push_string(text),
             [b'%', letter, ref rest @ ..] => {
-                text.extend(spell(time, letter).map_or(vec![b'%', letter], String::into_bytes));
+                text.extend(format_conversion(time, letter).map_or(vec![b'%', letter], String::into_bytes));
                 rest
             }
             [byte, ref rest @ ..] => {
@@ -75,7 +77,7 @@ fn date(call: &mut Call<'_>) -> LuaResult<()> {
     }
 }
 
-fn give_fields(call: &mut Call<'_>, time: DateTime) -> LuaResult<()> {
+fn push_fields(call: &mut Call<'_>, time: DateTime) -> Result<()> {
     let table = call.vm.new_table(9);
     for (name, value) in [
         ("year", time.year()),
@@ -85,20 +87,24 @@ fn give_fields(call: &mut Call<'_>, time: DateTime) -> LuaResult<()> {
         ("min", time.minute().into()),
         ("sec", time.second().into()),
         ("wday", time.weekday().to_sunday_one_offset().into()),
-        // Karmada does not work it out.
+        // Karmada always returns 0 here.
         ("yday", 0),
     ] {
-        call.vm.set_field(table, name, Val::Num(value.into()))?;
+        call.vm.set_field(table, name, Value::Number(value.into()))?;
     }
-    call.vm.set_field(table, "isdst", Val::Bool(false))?;
-    call.give(Val::Table(table))
+    call.vm.set_field(table, "isdst", Value::Bool(false))?;
+    call.push(Value::Table(table))
 }
 
-/// One conversion as Karmada spells it, its odd `%a` and `%x` included.
-fn spell(time: DateTime, letter: u8) -> Option<String> {
-    let two = |value: i8| format!("{value:02}");
+/// The text for `%` and one letter. As in Karmada, `%a` is always `mon`, and `%x` is a time, not a date.
+fn format_conversion(time: DateTime, letter: u8) -> Option<String> {
+    let two_digits = |value: i8| format!("{value:02}");
     let join = |letters: &[u8], separator| {
-        letters.iter().filter_map(|letter| spell(time, *letter)).collect::<Vec<_>>().join(separator)
+        letters
+            .iter()
+            .filter_map(|letter| format_conversion(time, *letter))
+            .collect::<Vec<_>>()
+            .join(separator)
     };
     let (weekday, month) = (time.weekday().to_sunday_zero_offset(), *MONTHS.get(time.month() as usize - 1)?);
     Some(match letter {
@@ -108,19 +114,19 @@ fn spell(time: DateTime, letter: u8) -> Option<String> {
         b'b' => month[..3].into(),
         b'B' => month.into(),
         b'c' => format!("{} {} UTC", join(b"dby", " "), join(b"HM", ":")),
-        b'd' => two(time.day()),
+        b'd' => two_digits(time.day()),
         b'F' => join(b"Ymd", "-"),
-        b'H' => two(time.hour()),
-        b'I' => two((time.hour() + 11) % 12 + 1),
-        b'm' => two(time.month()),
-        b'M' => two(time.minute()),
+        b'H' => two_digits(time.hour()),
+        b'I' => two_digits((time.hour() + 11) % 12 + 1),
+        b'm' => two_digits(time.month()),
+        b'M' => two_digits(time.minute()),
         b'p' => if time.hour() < 12 { "AM" } else { "PM" }.into(),
         b'P' => if time.hour() < 12 { "am" } else { "pm" }.into(),
-        b'S' => two(time.second()),
+        b'S' => two_digits(time.second()),
         b'w' => weekday.to_string(),
         b'x' => join(b"HMS", "/"),
         b'X' => join(b"HMS", ":"),
-        b'y' => two(time.year().rem_euclid(100) as i8),
+        b'y' => two_digits(time.year().rem_euclid(100) as i8),
         b'Y' => format!("{:04}", time.year()),
         b'z' => "+0000".into(),
         b'Z' => "UTC".into(),

@@ -1,14 +1,12 @@
-//! Lua patterns, matched by backtracking that pays for every attempt.
+//! Lua patterns, matched by backtracking. Every attempt is charged to the step budget.
 
 use std::ops::Range;
 
-use rilua::{LuaResult, runtime_error};
+use crate::lua::costs::{self, COMPARISONS_PER_STEP};
+use crate::lua::engine::{Budget, Result, runtime_error};
+use crate::lua::limits::{self, Limit};
 
-use crate::lua::limits::{self, Budget, Limit};
-
-/// The comparisons of one byte that one step pays for.
-const COMPARISONS_PER_STEP: usize = 8;
-const MOST_CAPTURES: usize = 32;
+const MAX_CAPTURES: usize = 32;
 
 /// Where a pattern matched.
 pub struct Match {
@@ -20,16 +18,19 @@ pub struct Match {
 pub enum Capture {
     Open(usize),
     Closed(usize, usize),
-    /// `()`.
+    /// An empty capture, `()`, which captures its position.
     Position(usize),
 }
 
 /// The first match at or after `start`.
-pub fn search(subject: &[u8], pattern: &[u8], start: usize, budget: &Budget) -> LuaResult<Option<Match>> {
-    let unanchored = pattern.strip_prefix(b"^");
-    let mut matcher = Matcher { subject, budget, captures: Vec::new(), unpaid: COMPARISONS_PER_STEP };
-    for start in (start..=subject.len()).take(if unanchored.is_some() { 1 } else { usize::MAX }) {
-        if let Some(end) = matcher.rest(start, unanchored.unwrap_or(pattern), 0)? {
+pub fn search(subject: &[u8], pattern: &[u8], start: usize, budget: &Budget) -> Result<Option<Match>> {
+    let (pattern, attempts) = match pattern.strip_prefix(b"^") {
+        Some(anchored) => (anchored, 1),
+        None => (pattern, usize::MAX),
+    };
+    let mut matcher = Matcher { subject, budget, captures: Vec::new(), uncharged: costs::PATTERN_SEARCH };
+    for start in (start..=subject.len()).take(attempts) {
+        if let Some(end) = matcher.match_from(start, pattern, 0)? {
             if matcher.captures.iter().any(|capture| matches!(capture, Capture::Open(_))) {
                 return Err(runtime_error("malformed pattern: a capture is not closed"));
             }
@@ -44,21 +45,21 @@ struct Matcher<'a> {
     budget: &'a Budget,
     captures: Vec<Capture>,
     /// Comparisons that do not yet add up to a step.
-    unpaid: usize,
+    uncharged: usize,
 }
 
 impl Matcher<'_> {
-    fn pay(&mut self, comparisons: usize) -> LuaResult<()> {
-        let due = self.unpaid + comparisons;
-        self.unpaid = due % COMPARISONS_PER_STEP;
+    fn charge(&mut self, comparisons: usize) -> Result<()> {
+        let due = self.uncharged + comparisons;
+        self.uncharged = due % COMPARISONS_PER_STEP;
         self.budget.charge(due / COMPARISONS_PER_STEP).map_err(|_| self.budget.stop(Limit::Matching))
     }
 
     /// Where the match ends, if all of `pattern` matches from `at`.
-    fn rest(&mut self, mut at: usize, mut pattern: &[u8], depth: usize) -> LuaResult<Option<usize>> {
+    fn match_from(&mut self, mut at: usize, mut pattern: &[u8], depth: usize) -> Result<Option<usize>> {
         self.budget.require(depth <= limits::PATTERN, Limit::Pattern)?;
         loop {
-            self.pay(3)?;
+            self.charge(costs::PATTERN_ITEM)?;
             let (end, after) = match *pattern {
                 [] => return Ok(Some(at)),
                 [b'$'] => return Ok((at == self.subject.len()).then_some(at)),
@@ -66,10 +67,10 @@ impl Matcher<'_> {
                 [b'(', ref after @ ..] => return self.open(Capture::Open(at), at, after, depth),
                 [b')', ref after @ ..] => return self.close(at, after, depth),
                 [b'%', b'b', open, close, ref after @ ..] => (self.balanced(at, open, close)?, after),
-                [b'%', digit @ b'0'..=b'9', ref after @ ..] => (self.repeated(at, digit)?, after),
+                [b'%', digit @ b'0'..=b'9', ref after @ ..] => (self.back_reference(at, digit)?, after),
                 _ => match split_class(pattern)? {
-                    (class, &[times @ (b'*' | b'+' | b'-' | b'?'), ref after @ ..]) => {
-                        return self.repetition(at, class, times, after, depth);
+                    (class, &[quantifier @ (b'*' | b'+' | b'-' | b'?'), ref after @ ..]) => {
+                        return self.repetition(at, class, quantifier, after, depth);
                     }
                     (class, after) => (self.accepts(class, at)?.then_some(at + 1), after),
                 },
@@ -83,45 +84,45 @@ impl Matcher<'_> {
         &mut self,
         at: usize,
         class: &[u8],
-        times: u8,
+        quantifier: u8,
         after: &[u8],
         depth: usize,
-    ) -> LuaResult<Option<usize>> {
+    ) -> Result<Option<usize>> {
         let mut end = at;
-        if times == b'-' {
+        if quantifier == b'-' {
             loop {
-                match self.rest(end, after, depth + 1)? {
+                match self.match_from(end, after, depth + 1)? {
                     None if self.accepts(class, end)? => end += 1,
                     found => return Ok(found),
                 }
             }
         }
-        while (times != b'?' || end == at) && self.accepts(class, end)? {
+        while (quantifier != b'?' || end == at) && self.accepts(class, end)? {
             end += 1;
         }
-        for end in (at + usize::from(times == b'+')..=end).rev() {
-            if let Some(found) = self.rest(end, after, depth + 1)? {
+        for end in (at + usize::from(quantifier == b'+')..=end).rev() {
+            if let Some(found) = self.match_from(end, after, depth + 1)? {
                 return Ok(Some(found));
             }
         }
         Ok(None)
     }
 
-    fn open(&mut self, capture: Capture, at: usize, after: &[u8], depth: usize) -> LuaResult<Option<usize>> {
-        if self.captures.len() == MOST_CAPTURES {
+    fn open(&mut self, capture: Capture, at: usize, after: &[u8], depth: usize) -> Result<Option<usize>> {
+        if self.captures.len() == MAX_CAPTURES {
             return Err(runtime_error(format!(
-                "too many captures in a pattern: the limit is {MOST_CAPTURES}"
+                "too many captures in a pattern: the limit is {MAX_CAPTURES}"
             )));
         }
         self.captures.push(capture);
-        let found = self.rest(at, after, depth + 1)?;
+        let found = self.match_from(at, after, depth + 1)?;
         if found.is_none() {
             self.captures.pop();
         }
         Ok(found)
     }
 
-    fn close(&mut self, at: usize, after: &[u8], depth: usize) -> LuaResult<Option<usize>> {
+    fn close(&mut self, at: usize, after: &[u8], depth: usize) -> Result<Option<usize>> {
         let innermost =
             self.captures.iter().enumerate().rev().find_map(|(position, capture)| match capture {
                 Capture::Open(start) => Some((position, *start)),
@@ -130,21 +131,21 @@ impl Matcher<'_> {
         let (position, start) =
             innermost.ok_or_else(|| runtime_error("malformed pattern: ) closes no capture"))?;
         self.captures[position] = Capture::Closed(start, at);
-        let found = self.rest(at, after, depth + 1)?;
+        let found = self.match_from(at, after, depth + 1)?;
         if found.is_none() {
             self.captures[position] = Capture::Open(start);
         }
         Ok(found)
     }
 
-    /// `%bxy`.
-    fn balanced(&mut self, at: usize, open: u8, close: u8) -> LuaResult<Option<usize>> {
+    /// Matches `%bxy`: from an `x` to the `y` that balances it.
+    fn balanced(&mut self, at: usize, open: u8, close: u8) -> Result<Option<usize>> {
         if self.subject.get(at) != Some(&open) {
             return Ok(None);
         }
         let mut level = 1_usize;
         for position in at + 1..self.subject.len() {
-            self.pay(1)?;
+            self.charge(costs::PATTERN_BALANCED_BYTE)?;
             match self.subject[position] {
                 byte if byte == close && level == 1 => return Ok(Some(position + 1)),
                 byte if byte == close => level -= 1,
@@ -155,18 +156,18 @@ impl Matcher<'_> {
         Ok(None)
     }
 
-    /// `%1` to `%9`.
-    fn repeated(&mut self, at: usize, digit: u8) -> LuaResult<Option<usize>> {
+    /// Matches `%1` to `%9`: the text of an earlier capture.
+    fn back_reference(&mut self, at: usize, digit: u8) -> Result<Option<usize>> {
         let Some(&Capture::Closed(start, end)) = self.captures.get(usize::from(digit.wrapping_sub(b'1')))
         else {
             return Err(runtime_error("malformed pattern: invalid capture index"));
         };
-        self.pay((end - start) / 4)?;
+        self.charge(costs::pattern_back_reference(end - start))?;
         Ok(self.subject[at..].starts_with(&self.subject[start..end]).then_some(at + end - start))
     }
 
-    fn accepts(&mut self, class: &[u8], at: usize) -> LuaResult<bool> {
-        self.pay(class.len())?;
+    fn accepts(&mut self, class: &[u8], at: usize) -> Result<bool> {
+        self.charge(costs::pattern_class(class.len()))?;
         Ok(self.subject.get(at).is_some_and(|&byte| match *class {
             [b'.'] => true,
             [b'%', name] => in_class(name, byte),
@@ -177,8 +178,8 @@ impl Matcher<'_> {
     }
 }
 
-/// Splits off what stands for one byte: a literal, `.`, `%a` or `[set]`.
-fn split_class(pattern: &[u8]) -> LuaResult<(&[u8], &[u8])> {
+/// Splits off the first item that matches one byte: a literal, `.`, `%a` or `[set]`.
+fn split_class(pattern: &[u8]) -> Result<(&[u8], &[u8])> {
     let length = match pattern {
         [b'%', ..] => 2,
         [b'[', ..] => {

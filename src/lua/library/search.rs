@@ -1,11 +1,15 @@
 //! `string.find`, `string.match` and `string.gmatch`.
 
-use rilua::{LuaError, LuaResult, Val};
-
+use super::new_iterator;
 use super::pattern::{self, Capture, Match};
-use super::string::span;
-use super::{Call, iterator, upvalues};
-use crate::lua::limits::SCANNED_PER_STEP;
+use super::string::byte_range;
+use crate::lua::costs;
+use crate::lua::engine::{Call, Result, Value, internal_error};
+
+// The positions of the values in the state of a `gmatch` iterator.
+const SUBJECT: usize = 0;
+const PATTERN: usize = 1;
+const NEXT_START: usize = 2;
 
 /// A value that a match returns.
 enum Piece {
@@ -13,63 +17,64 @@ enum Piece {
     Position(usize),
 }
 
-pub fn find(call: &mut Call<'_>) -> LuaResult<()> {
-    let (subject, pattern) = (call.subject(1)?, call.subject(2)?);
+pub fn find(call: &mut Call<'_>) -> Result<()> {
+    let (subject, pattern) = (call.bounded_string(1)?, call.bounded_string(2)?);
     // gopher-lua finds the empty pattern at the very start, wherever the search begins.
     let start = if pattern.is_empty() { 0 } else { start(call, &subject)? };
-    let found = if call.get(4).is_truthy() {
+    let found = if call.argument(4).is_truthy() {
         let offset = memchr::memmem::find(&subject[start..], &pattern);
-        call.vm.charge(2 + (offset.unwrap_or(subject.len() - start) + pattern.len()) / SCANNED_PER_STEP)?;
+        let searched = offset.unwrap_or(subject.len() - start) + pattern.len();
+        call.vm.charge(costs::find_plain(searched))?;
         offset.map(|offset| Match {
             range: start + offset..start + offset + pattern.len(),
             captures: Vec::new(),
         })
     } else {
-        pattern::search(&subject, &pattern, start, &call.vm.run.budget)?
+        pattern::search(&subject, &pattern, start, call.vm.budget())?
     };
-    let Some(found) = found else { return call.give(Val::Nil) };
+    let Some(found) = found else { return call.push(Value::Nil) };
     let mut pieces = vec![Piece::Position(found.range.start + 1), Piece::Position(found.range.end)];
     pieces.extend(captured(&subject, &found.captures));
-    give(call, pieces)
+    push_pieces(call, pieces)
 }
 
-pub fn first_match(call: &mut Call<'_>) -> LuaResult<()> {
-    let (subject, pattern) = (call.subject(1)?, call.subject(2)?);
-    let found = pattern::search(&subject, &pattern, start(call, &subject)?, &call.vm.run.budget)?;
+pub fn first_match(call: &mut Call<'_>) -> Result<()> {
+    let (subject, pattern) = (call.bounded_string(1)?, call.bounded_string(2)?);
+    let found = pattern::search(&subject, &pattern, start(call, &subject)?, call.vm.budget())?;
     // gopher-lua returns no value at all for a failed match, not nil.
     let pieces = found.map(|found| captured_or_whole(&subject, found)).unwrap_or_default();
-    give(call, pieces)
+    push_pieces(call, pieces)
 }
 
-pub fn gmatch(call: &mut Call<'_>) -> LuaResult<()> {
-    let mut state = [Val::Nil, Val::Nil, Val::LightUserdata(0)];
-    for (position, kept) in (1..=2).zip(&mut state) {
-        let text = call.scanned(position)?;
-        *kept = call.vm.new_string(&text)?;
-    }
-    let function = iterator(&mut call.vm, "gmatch", &state);
-    call.give(function)
+pub fn gmatch(call: &mut Call<'_>) -> Result<()> {
+    let subject = call.scanned_string(1)?;
+    let subject = call.vm.new_string(&subject)?;
+    let pattern = call.scanned_string(2)?;
+    let pattern = call.vm.new_string(&pattern)?;
+    let function = new_iterator(&mut call.vm, "gmatch", &[subject, pattern, Value::Number(0.0)])?;
+    call.push(function)
 }
 
-pub fn next_match(call: &mut Call<'_>) -> LuaResult<()> {
-    let Some(&mut [.., subject, pattern, Val::LightUserdata(start)]) = upvalues(call.vm.lua) else {
-        return Err(LuaError::ErrorHandler);
+pub fn next_match(call: &mut Call<'_>) -> Result<()> {
+    let (subject, pattern) = (call.state(SUBJECT)?, call.state(PATTERN)?);
+    let Value::Number(start) = call.state(NEXT_START)? else {
+        return Err(internal_error("gmatch has lost its position"));
     };
+    let start = start as usize;
     let (subject, pattern) = (call.vm.bytes(subject), call.vm.bytes(pattern));
     if start > 0 && pattern.starts_with(b"^") {
         return Ok(());
     }
-    let Some(found) = pattern::search(subject, pattern, start, &call.vm.run.budget)? else { return Ok(()) };
+    let Some(found) = pattern::search(subject, pattern, start, call.vm.budget())? else { return Ok(()) };
+    // After an empty match, move on by one byte.
     let resume = found.range.end.max(found.range.start + 1);
     let pieces = captured_or_whole(subject, found);
-    if let Some([.., start]) = upvalues(call.vm.lua) {
-        *start = Val::LightUserdata(resume);
-    }
-    give(call, pieces)
+    call.set_state(NEXT_START, Value::Number(resume as f64))?;
+    push_pieces(call, pieces)
 }
 
-fn start(call: &Call<'_>, subject: &[u8]) -> LuaResult<usize> {
-    Ok(span(subject.len(), call.optional_integer(3)?.unwrap_or(1), -1).start)
+fn start(call: &Call<'_>, subject: &[u8]) -> Result<usize> {
+    Ok(byte_range(subject.len(), call.optional_integer(3)?.unwrap_or(1), -1).start)
 }
 
 fn captured(subject: &[u8], captures: &[Capture]) -> Vec<Piece> {
@@ -85,9 +90,9 @@ fn captured_or_whole(subject: &[u8], found: Match) -> Vec<Piece> {
     captured(subject, if found.captures.is_empty() { &whole } else { &found.captures })
 }
 
-fn give(call: &mut Call<'_>, pieces: Vec<Piece>) -> LuaResult<()> {
+fn push_pieces(call: &mut Call<'_>, pieces: Vec<Piece>) -> Result<()> {
     pieces.into_iter().try_for_each(|piece| match piece {
-        Piece::Text(text) => call.give_string(text),
-        Piece::Position(position) => call.give_number(position as f64),
+        Piece::Text(text) => call.push_string(text),
+        Piece::Position(position) => call.push_number(position as f64),
     })
 }
