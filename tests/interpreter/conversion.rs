@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{ask_text, assert_fails, customization, returned};
 
-/// Visits every table, so that nothing comes back merely because it was never read.
+/// Loads every lazy table. Without this, an unread table is just copied from the input text.
 const VISIT: &str =
     "local function visit(t) for _, v in pairs(t) do if type(v) == 'table' then visit(v) end end end";
 
@@ -24,7 +24,7 @@ fn retained(body: &str, desired: &str, observed: &str) -> String {
 }
 
 #[rstest]
-fn what_a_script_leaves_alone_comes_back_exactly(#[values("", "visit(a)")] body: &str) {
+fn unchanged_values_are_returned_exactly(#[values("", "visit(a)")] body: &str) {
     let spec = r#"{"z":{},"l":[],"n":null,"f:a.b":{".":{},"k:{\"x\":1}":{}},"big":123456789012345678901234567890,"odd":9007199254740993,"x":1.50,"e":1e400,"s":"\u00e9\/","holes":[null,1,null,[],{},[null],null],"nulls":{"a":null}}"#;
     assert_eq!(retained(body, spec, "{}"), spec);
 }
@@ -61,7 +61,7 @@ fn what_a_script_leaves_alone_comes_back_exactly(#[values("", "visit(a)")] body:
     r#"{"x":{"k":1},"y":[1]}"#
 )]
 #[case::the_last_of_repeated_keys("d.n = d.a", r#"{"a":1,"a":2}"#, "{}", r#"{"a":2,"n":2}"#)]
-fn a_change_is_all_that_changes(
+fn only_the_changed_values_differ(
     #[case] body: &str,
     #[case] desired: &str,
     #[case] observed: &str,
@@ -85,7 +85,7 @@ fn random_value(random: &mut fastrand::Rng, depth: u8) -> Value {
 }
 
 #[test]
-fn any_object_survives_being_read() {
+fn reading_an_object_does_not_change_it() {
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..300 {
         let spec = json!({"value": random_value(&mut random, 4)}).to_string();
@@ -114,6 +114,6 @@ fn numbers_and_bytes_become_valid_json() {
 #[case("return {f = print}", "at values[].f it holds a function")]
 #[case("return 0 / 0", "infinite or NaN")]
 #[case("local t = {1} return t, t", "a table that it already holds elsewhere")]
-fn some_tables_are_no_json(#[case] body: &str, #[case] expected: &str) {
+fn tables_that_json_cannot_represent_are_errors(#[case] body: &str, #[case] expected: &str) {
     assert_fails(returned(body, Value::Null), expected);
 }

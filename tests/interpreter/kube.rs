@@ -29,12 +29,12 @@ fn values(#[case] expression: &str, #[case] expected: Value) {
     "kube.accuratePodRequirements({spec = {overhead = {cpu = 'x'}}})",
     "spec.overhead.cpu: expected a quantity"
 )]
-fn faults(#[case] expression: &str, #[case] expected: &str) {
+fn errors(#[case] expression: &str, #[case] expected: &str) {
     assert_fails(returned(&format!("return {expression}"), Value::Null), expected);
 }
 
 #[test]
-fn pod_requirements_are_karmadas_and_so_take_a_sidecar_for_an_init_container() {
+fn pod_requirements_count_a_sidecar_as_an_init_container_as_karmada_does() {
     let spec = json!({
         "priorityClassName": "high",
         "overhead": {"cpu": "10m"},

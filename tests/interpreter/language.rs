@@ -9,15 +9,15 @@ const KEYS: &str = "local function keys(t) local all = {} for k in pairs(t) do a
 
 #[rstest]
 #[case::insertion_order("local t = {z = 1, a = 2} t.m = 3 t[2] = 0 t[1] = 0 return keys(t)", json!(["1 2 z a m"]))]
-#[case::a_returning_key_keeps_its_place("local t = {a = 1, b = 2} t.a = nil t.c = 3 t.a = 4 return keys(t)", json!(["a b c"]))]
-#[case::nil_does_not_reserve_a_place("local t = {a = nil} t.b = 1 t.a = 2 return keys(t)", json!(["b a"]))]
+#[case::a_key_that_is_set_again_keeps_its_position("local t = {a = 1, b = 2} t.a = nil t.c = 3 t.a = 4 return keys(t)", json!(["a b c"]))]
+#[case::setting_nil_does_not_reserve_a_position("local t = {a = nil} t.b = 1 t.a = 2 return keys(t)", json!(["b a"]))]
 #[case::deleting_while_iterating("local t = {1, 2, a = 1, b = 2} for k in pairs(t) do t[k] = nil end return next(t) == nil", json!([true]))]
 #[case::nested_iteration("local t, s = {a = 1, b = 2}, '' for i in pairs(t) do for j in pairs(t) do s = s .. i .. j end end return s", json!(["aaabbabb"]))]
 #[case::length_across_holes("local t = {} t[5] = 1 local u = {1, nil, 3, nil} return #t, #u, #{n = 1, 7, 8}", json!([5, 3, 2]))]
 #[case::the_arg_table("local function f(...) return arg.n, #arg, keys(arg) end return f(7, 8, 9)", json!([3, 3, "1 2 3 n"]))]
 #[case::whole_numbers("return 6 / 2 .. '', 1e15 .. '', tostring(-0.0), 2 ^ 63 .. ''", json!(["3", "1000000000000000", "0", "9.223372036854776e+18"]))]
 #[case::fractions("return 0.1 + 0.2 .. '', 1234567.5 .. '', 0.00001 .. '', 1 / 0 .. '', 0 / 0 .. ''", json!(["0.30000000000000004", "1.2345675e+06", "1e-05", "+Inf", "NaN"]))]
-#[case::concatenation_leaves_its_operands("local n = 1 local s = n .. n return type(n), s", json!(["number", "11"]))]
+#[case::concatenation_does_not_change_its_operands("local n = 1 local s = n .. n return type(n), s", json!(["number", "11"]))]
 #[case::coercion("return '10' + 1, '010' + 0, '0x10' * 1, -'2', '1e2' / 1, math.max('3', 2), '7' % -2", json!([11, 8, 16, -2, 100, 3, -1]))]
 #[case::tonumber("return tonumber('1e3') == nil, tonumber('1.0e3'), tonumber(' 010 '), tonumber('ff', 16), tonumber('0x1F'), tonumber(nil) == nil, tonumber('') == nil", json!([true, 1000, 10, 255, 31, true, true]))]
 #[case::huge_is_finite("return math.huge < 1 / 0", json!([true]))]
@@ -93,7 +93,7 @@ fn tables_keep_their_order_and_length_as_they_grow() {
     }
 }
 
-/// Whatever its arguments, a library function returns or raises, and never panics.
+/// With any arguments, a library function returns or raises an ordinary error. It never panics.
 #[test]
 fn library_functions_take_any_arguments() {
     let body = r"

@@ -1,4 +1,4 @@
-//! Scripts that run away are stopped with the limit's name, and honest ones are not.
+//! A runaway script is stopped with a message that names the limit, and a normal script is not.
 
 use rstest::rstest;
 use serde::Deserialize;
@@ -10,7 +10,7 @@ fn health(script: &str) -> Result<Value, String> {
     run("InterpretHealth", "healthInterpretation", script, Value::Null)
 }
 
-/// In a few parts, so that they run side by side.
+/// The scripts are split into four tests, so that they run in parallel.
 #[rstest]
 fn every_runaway_ends_at_its_limit(#[values(0, 1, 2, 3)] part: usize) {
     #[derive(Deserialize)]
@@ -54,8 +54,30 @@ fn oversized_source_is_refused(
 )]
 #[case::a_long_sum(format!("local a = 1 return a{}", "+a".repeat(899)), 900)]
 #[case::many_statements(format!("local n = 0 local function f() n = n + 1 end {} return n", "f() if n then f() end ".repeat(1500)), 3000)]
-fn honest_work_fits(#[case] body: String, #[case] expected: u32) {
+fn normal_scripts_stay_within_the_limits(#[case] body: String, #[case] expected: u32) {
     assert_eq!(returned(&body, json!({"n": 1})), Ok(json!([expected])));
+}
+
+/// Each call of `garbage` allocates 8 MiB, which starts a garbage collection.
+#[rstest]
+#[case::elements_that_a_comparison_removes(
+    "local t = {{n = 3}, {n = 1}, {n = 4}, {n = 2}} \
+     table.sort(t, function(a, b) for i = 1, 4 do t[i] = nil end garbage() return a.n < b.n end) \
+     return t[1].n, t[2].n, t[3].n, t[4].n",
+    json!([1, 2, 3, 4])
+)]
+#[case::the_state_of_gmatch(
+    "local t = {} for word in ('a ' .. 'b'):gmatch('%' .. 'a') do garbage() t[#t + 1] = word end return unpack(t)",
+    json!(["a", "b"])
+)]
+#[case::the_keys_after_a_deleted_one(
+    "local t = {} t['k' .. 1] = 1 t[{}] = 2 for k in pairs(t) do t[k] = nil end t.z = 3 garbage() return t, next(t)",
+    json!([{"z": 3}, "z", 3])
+)]
+fn garbage_collection_keeps_values_that_are_in_use(#[case] body: &str, #[case] expected: Value) {
+    let garbage = "local s, n = 'x', 0 for _ = 1, 20 do s = s .. s end \
+                   local function garbage() for _ = 1, 8 do n = n + 1 local unused = s .. n end end";
+    assert_eq!(returned(&format!("{garbage} {body}"), Value::Null), Ok(expected));
 }
 
 #[test]
@@ -74,7 +96,7 @@ fn the_scripts_of_one_request_share_a_budget() {
 }
 
 #[test]
-fn a_script_pays_only_for_the_parts_of_an_object_that_it_reads() {
+fn a_script_is_charged_only_for_the_parts_of_an_object_that_it_reads() {
     let spec = json!({"n": 1, "unread": vec![json!({"a": [1]}); 300_000]});
     assert_eq!(returned("return spec.n", spec), Ok(json!([1])));
 }

@@ -3,9 +3,11 @@
 //! The collector cannot see a value that only Rust holds. So rilua's automatic collection is off, and
 //! the hook collects between two instructions, when the script's values are all on the Lua stack.
 
+use rilua::Val;
 use rilua::vm::gc::collector::{EST_CLOSURE_SIZE, EST_STRING_SIZE, EST_TABLE_SIZE, EST_UPVALUE_SIZE};
+use rilua::vm::table::Table;
 
-use super::{Result, Vm, VmError};
+use super::{Result, Value, Vm, VmError};
 use crate::lua::costs;
 use crate::lua::limits::{self, Limit};
 
@@ -20,6 +22,27 @@ impl Vm<'_> {
         let fits = self.context.live_bytes.get().saturating_add(bytes) <= limits::MEMORY
             && self.lua.gc.total_alloc().saturating_add(bytes) <= MAX_HEAP_BYTES;
         self.budget().require(fits, Limit::Memory)
+    }
+
+    /// Runs `work`, and keeps the collector from freeing `values` until it returns.
+    pub fn keep_alive<T>(
+        &mut self,
+        values: &[Value],
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.check_memory(values.len().saturating_mul(size_of::<Val>()))?;
+        let mut holder = Table::with_sizes(values.len(), 0);
+        for (position, value) in values.iter().enumerate() {
+            let index = Val::Num((position + 1) as f64);
+            holder.raw_set(index, value.to_raw(), &self.lua.gc.string_arena).map_err(VmError::from_raw)?;
+        }
+        let holder = self.lua.gc.alloc_table(holder);
+        let top = self.lua.top;
+        self.lua.push(Val::Table(holder));
+        // After an error, `protected_call` restores the stack.
+        let result = work(self)?;
+        self.lua.top = top;
+        Ok(result)
     }
 
     pub(super) fn disable_automatic_collection(&mut self) {

@@ -160,7 +160,7 @@ impl Vm<'_> {
 
     /// Calls a function and returns all its results.
     ///
-    /// Garbage may be collected during the call. A value that only Rust holds may be gone afterwards.
+    /// Garbage may be collected during the call. Use [`Self::keep_alive`] for values that only Rust holds.
     pub fn call(&mut self, function: Value, arguments: &[Value]) -> Result<Vec<Value>> {
         self.budget().require(self.lua.call_depth <= limits::CALLBACKS, Limit::Callbacks)?;
         let slot = self.lua.top;

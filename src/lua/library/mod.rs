@@ -1,4 +1,4 @@
-//! The standard functions that Karmada gives its scripts. They replace rilua's, which charge no steps.
+//! The standard functions that Karmada gives its scripts. Each charges steps for its work.
 
 mod base;
 mod format;

@@ -90,12 +90,22 @@ fn copy(vm: &mut Vm<'_>, table: TableRef, from: i64, to: i64) -> Result<()> {
     vm.set(table, index(to), value)
 }
 
-/// A merge sort. It is stable, and it finishes even if the script's comparison is inconsistent.
 fn sort(call: &mut Call<'_>) -> Result<()> {
     let table = call.table(1)?;
     let comparison = (!call.argument(2).is_nil()).then(|| call.function(2)).transpose()?;
     let vm = &mut call.vm;
-    let mut values = vm.elements(table)?;
+    let values = vm.elements(table)?;
+    let values = match comparison {
+        // The script's function may remove elements from the table, and they must not be collected then.
+        Some(_) => vm.keep_alive(&values, |vm| merge_sort(vm, comparison, values.clone()))?,
+        None => merge_sort(vm, None, values)?,
+    };
+    vm.charge(values.len() * costs::MOVE_ELEMENT)?;
+    (1..).zip(values).try_for_each(|(position, value)| vm.set(table, index(position), value))
+}
+
+/// This sort is stable, and it finishes even if the script's comparison is inconsistent.
+fn merge_sort(vm: &mut Vm<'_>, comparison: Option<Value>, mut values: Vec<Value>) -> Result<Vec<Value>> {
     let mut width = 1;
     while width < values.len() {
         let mut merged = Vec::with_capacity(values.len());
@@ -115,8 +125,7 @@ fn sort(call: &mut Call<'_>) -> Result<()> {
         values = merged;
         width *= 2;
     }
-    vm.charge(values.len() * costs::MOVE_ELEMENT)?;
-    (1..).zip(values).try_for_each(|(position, value)| vm.set(table, index(position), value))
+    Ok(values)
 }
 
 fn precedes(vm: &mut Vm<'_>, comparison: Option<Value>, first: Value, second: Value) -> Result<bool> {
