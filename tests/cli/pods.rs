@@ -97,6 +97,7 @@ fn a_broken_pod_is_placed_and_an_awkward_name_stays_text() {
 /// The names that the command lists, and the line of each error. The playground's table must agree.
 #[rstest]
 #[case::nested_list(json!({"kind": "List", "items": [list()]}).to_string(), "db job web", None)]
+#[case::bad_item(json!({"items": ["a List", list()]}).to_string(), "db job web", Some(1))]
 #[case::flow_style("{\"kind\": Pod, metadata: {name: a}}".into(), "a", None)]
 #[case::no_kind("metadata: {name: a}".into(), "a", None)]
 #[case::typed_list("kind: ServiceList\nitems:\n- metadata: {name: a}".into(), "", None)]

@@ -5,8 +5,8 @@ mod source;
 use std::borrow::Cow;
 
 use serde::Serialize;
-use source::Item;
 pub use source::Source;
+use source::{Item, Items};
 
 use super::{Executor, File, Problem, Sequential};
 use crate::json::{self, Document, Node};
@@ -62,7 +62,7 @@ pub struct Listing<'a> {
 impl Source<'_> {
     /// Filters, sorts and pages the Pods. Only the text and the sort key of a selected Pod stay in memory.
     pub fn list(&self, mut query: ListQuery, executor: &impl Executor) -> Listing<'_> {
-        let (items, mut problems) = self.items();
+        let Items { items, mut problems } = self.items();
         if items.is_empty() && !problems.is_empty() {
             return Listing { page: None, problems, lacks_services: false };
         }
@@ -146,7 +146,7 @@ pub fn table(file: File<'_>) -> PodTable {
         Ok(source) => source,
         Err(problem) => return PodTable { pods: Vec::new(), errors: vec![problem] },
     };
-    let (items, mut errors) = source.items();
+    let Items { items, problems: mut errors } = source.items();
     let pods = source.filter_map_pods(&items, &Sequential, &mut errors, |item, _, columns| {
         Ok(Some(PodRow {
             line: source.line(item),

@@ -36,7 +36,14 @@ pub(super) struct Item<'a> {
     document: Option<&'a yaml::Document>,
 }
 
-/// As much of an object as tells whether it is a list.
+/// The objects in the order of the file, and the documents that could not be read.
+#[derive(Default)]
+pub(super) struct Items<'a> {
+    pub items: Vec<Item<'a>>,
+    pub problems: Vec<Problem>,
+}
+
+/// The members of an object that show whether it is a list.
 #[derive(Deserialize)]
 struct ListHeader<'a> {
     #[serde(borrow)]
@@ -64,52 +71,54 @@ impl<'a> Source<'a> {
         Ok(Self { name, text, yaml, values, newlines: OnceLock::new() })
     }
 
-    /// The objects in the order of the file, and the documents that could not be read.
-    pub(super) fn items(&self) -> (Vec<Item<'_>>, Vec<Problem>) {
+    pub(super) fn items(&self) -> Items<'_> {
         let whole = |json, document| Item { json, implied_kind: "Pod", document };
         let from_json = self.values.iter().map(|range| Ok(whole(&self.text[range.clone()], None)));
         let from_yaml = self.yaml.iter().flatten().map(|document| match document {
             Ok(document) => Ok(whole(document.json(), Some(document))),
             Err(error) => Err(Problem::unreadable(self.name, error.clone())),
         });
-        let (mut items, mut problems) = (Vec::new(), Vec::new());
+        let mut found = Items::default();
         for document in from_json.chain(from_yaml) {
-            problems.extend(document.and_then(|document| self.unpack(document, 0, &mut items)).err());
+            match document {
+                Ok(document) => self.unpack(document, 0, &mut found),
+                Err(problem) => found.problems.push(problem),
+            }
         }
-        (items, problems)
+        found
     }
 
-    /// Adds the objects of `item` if it is a list, or else `item` itself. It lies inside `depth` lists.
-    fn unpack<'s>(&self, item: Item<'s>, depth: usize, items: &mut Vec<Item<'s>>) -> Result<(), Problem> {
-        let is_array = item.json.starts_with('[');
-        // Most items are Pods, and this search is much faster than reading their header.
-        if depth > 0 && !is_array && memmem::find(item.json.as_bytes(), b"List\"").is_none() {
-            items.push(item);
-            return Ok(());
+    /// Adds the objects of `item` if it is a list, or else `item` itself. It is inside `depth` lists.
+    fn unpack<'s>(&self, item: Item<'s>, depth: usize, found: &mut Items<'s>) {
+        let mut refuse =
+            |message| found.problems.push(Problem::new(self.name, Some(self.line(&item)), message));
+        if depth >= json::MAX_DEPTH {
+            return refuse("the lists are nested too deeply");
         }
-        let header = match is_array {
-            true => serde_json::from_str(item.json).map(|items| ListHeader { kind: None, items }),
-            false => serde_json::from_str(item.json),
+        let header = if item.json.starts_with('[') {
+            serde_json::from_str(item.json).ok().map(|items| ListHeader { kind: None, items })
+        } else if depth == 0 || memmem::find(item.json.as_bytes(), b"List\"").is_some() {
+            // Most items of a list are Pods, and the search saves reading their header.
+            serde_json::from_str(item.json).ok()
+        } else {
+            None
         };
-        let header = header.ok().filter(|_| depth < json::MAX_DEPTH);
-        let Some(ListHeader { kind, items: listed }) = header else {
-            return Err(Problem::new(self.name, Some(self.line(&item)), EXPECTED));
-        };
-        let kind = kind.and_then(|kind| serde_json::from_str::<String>(kind.get()).ok());
-        let implied_kind = match kind.as_deref() {
-            None | Some("List" | "PodList") => "Pod",
-            Some("ServiceList") => "Service",
-            Some(_) => "",
-        };
-        let Some(listed) = listed else {
-            items.push(item);
-            return Ok(());
-        };
-        items.reserve(listed.len());
-        for inner in listed {
-            self.unpack(Item { json: inner.get(), implied_kind, ..item }, depth + 1, items)?;
+        match header {
+            None if depth == 0 => refuse(EXPECTED),
+            None | Some(ListHeader { items: None, .. }) => found.items.push(item),
+            Some(ListHeader { kind, items: Some(listed) }) => {
+                let kind = kind.and_then(|kind| serde_json::from_str::<String>(kind.get()).ok());
+                let implied_kind = match kind.as_deref() {
+                    None | Some("List" | "PodList") => "Pod",
+                    Some("ServiceList") => "Service",
+                    Some(_) => "",
+                };
+                found.items.reserve(listed.len());
+                for inner in listed {
+                    self.unpack(Item { json: inner.get(), implied_kind, ..item }, depth + 1, found);
+                }
+            }
         }
-        Ok(())
     }
 
     /// The line on which `item` starts.
