@@ -28,7 +28,7 @@ pub struct Args {
     /// How to print each answer
     #[arg(short, long, value_name = "FORMAT", default_value = "json")]
     output: Format,
-    /// Ask this built policy.wasm instead of the linked library
+    /// Run this built policy.wasm instead of the linked library
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "now")]
     module: Option<PathBuf>,
     #[command(flatten)]

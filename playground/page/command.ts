@@ -13,7 +13,7 @@ export function command(draft: Draft): Child[] {
     ["now", draft.now.trim()],
   ];
   const given = options.filter(([, value]) => value).map(([name, value]) => `--${name}=${quote(value)}`);
-  // In an element of its own, an option is not broken after its dashes.
+  // Each option is an element of its own, so that a line cannot break after an option's dashes.
   return [
     "tidewaiter check -s settings.yaml ",
     ...given.flatMap((option) => [element("span", "", option), " "]),

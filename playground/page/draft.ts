@@ -42,7 +42,7 @@ export const blank: Draft = {
 
 const keys = Object.keys(blank) as (keyof Draft)[];
 
-/** Reads a draft from a link or from storage, and throws if it is none. */
+/** Reads a draft from a link or from storage, and throws if the value is not a draft. */
 export function parseDraft(json: string): Draft {
   const parsed = JSON.parse(json);
   if (parsed?.constructor !== Object) throw new TypeError("expected an object");

@@ -10,7 +10,7 @@ export interface Job {
 
 const DEADLINE_SECONDS = 10;
 
-/** How long an outdated draft may hold up a newer one. */
+/** How long an outdated draft may delay a newer one. */
 const PATIENCE_MS = 400;
 
 type Listener = (draft: Draft, outcome: Outcome) => void;
@@ -28,7 +28,7 @@ export class Engine {
     this.#listener = listener;
   }
 
-  /** The listener hears of this draft, unless a newer one is submitted first. */
+  /** The listener gets the outcome of this draft, unless a newer one is submitted first. */
   submit(draft: Draft): void {
     if (!this.#running) return this.#run(draft);
     if (!this.#waiting) this.#abandonAfter(PATIENCE_MS, "Replaced by a newer draft.");

@@ -4,7 +4,7 @@ import { type Draft, parseDraft } from "./draft.js";
 
 const PREFIX = "#share=";
 
-/** A short link can unpack to gigabytes. */
+/** The limit on the unpacked size, since a short link can unpack to gigabytes. */
 const MAX_MIB = 8;
 const TOO_LARGE = `it holds more than ${MAX_MIB} MiB`;
 

@@ -17,7 +17,7 @@ const PAUSE_MS = 200;
 const tabs = new Tabs();
 const form = new Form(edited);
 const engine = start();
-/** What the engine was last given, as long as the form still holds it. */
+/** The draft that the engine got last. It is cleared when the form changes. */
 let submitted: Draft | undefined;
 let pause: number | undefined;
 
@@ -93,7 +93,7 @@ byId("skip").onclick = byId("dock").onclick = () => {
 };
 byId("reset").onclick = () => {
   form.write(tabs.original, "replace");
-  // The button is about to vanish, and the focus with it.
+  // Move the focus, since the button that has it is about to be hidden.
   byId("examples").querySelector<HTMLElement>("[aria-current]")?.focus();
   showBusy();
   submit();

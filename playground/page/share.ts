@@ -4,7 +4,7 @@ import { byId, messageOf } from "./dom.js";
 import type { Draft } from "./draft.js";
 import { toFragment } from "./link.js";
 
-/** Chromium opens no longer URL. */
+/** The longest URL that Chromium opens. */
 const MAX_URL = 2 << 20;
 
 export function setUpSharing(current: () => Draft, alert: (message: string) => void): void {
@@ -13,7 +13,7 @@ export function setUpSharing(current: () => Draft, alert: (message: string) => v
 
   byId("share").onclick = async () => {
     try {
-      // What is out of sight stays out of the link.
+      // Hidden fields are left out of the link.
       const draft = current();
       const old = draft.operation === "update" ? draft.old : "";
       link.value = new URL(await toFragment({ ...draft, old }), location.href).href;

@@ -1,4 +1,4 @@
-/** Web storage, which a browser may refuse or find full. Values then last until the page is left. */
+/** Web storage. If it is blocked or full, values stay in memory until the page is closed. */
 
 export class Store {
   readonly #area: "localStorage" | "sessionStorage";
@@ -21,7 +21,7 @@ export class Store {
     if (value === undefined) this.#values.delete(key);
     else this.#values.set(key, value);
     try {
-      // First, so that an older value does not outlive one that does not fit.
+      // Remove the old value first, so that it does not remain if the new one is too large.
       window[this.#area].removeItem(`tidewaiter/${key}`);
       if (value !== undefined) window[this.#area].setItem(`tidewaiter/${key}`, value);
     } catch {

@@ -1,4 +1,4 @@
-/** Light, dark, or as the system has it. The colours are in styles/colours.css. */
+/** Light, dark, or the system's setting. The colours are in styles/colours.css. */
 
 import { byId } from "./dom.js";
 import { Store } from "./storage.js";

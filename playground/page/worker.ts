@@ -7,6 +7,6 @@ import { evaluate } from "./evaluate.js";
 addEventListener("message", ({ data }: MessageEvent<Job>) => {
   load(data.module)
     .then((tidewaiter) => postMessage(evaluate(tidewaiter, data.draft)))
-    // After a trap the instance cannot be trusted. An error event has the engine replace this worker.
+    // After a trap the instance cannot be trusted. An error event makes the engine replace this worker.
     .catch(reportError);
 });

@@ -149,10 +149,18 @@ test("a plan that cannot be made says why", () => {
   assert.equal(tidewaiter.hookPlan({ clusterfile: other, operation: "install" }), null);
 });
 
+test("a hook of the wrong kind is reported by the plan and by the check", () => {
+  const clusterfile = example("hooks").manifests.replace("kind: Plugin", "kind: plugin");
+  const plan = tidewaiter.hookPlan({ clusterfile, operation: "install" });
+  assert.match(plan?.warnings.join() ?? "", /sealer ignores this document.*use "Plugin"/);
+  assert.match(tidewaiter.check({ manifests: clusterfile }).errors[0]?.message ?? "", /did you mean Plugin/);
+});
+
 test("a query is answered, or throws", () => {
   const pod = { spec: { containers: [{}] }, status: { phase: "Pending" } };
   const status = { status: "Pending", ready: "0/1", restarts: 0, type: "Waiting", failing: false };
   assert.deepEqual(tidewaiter.query({ query: "podStatus", pod }), status);
+  assert.deepEqual(tidewaiter.query({ request: { query: "podStatus", pod } } as never), status);
   assert.throws(() => tidewaiter.query({ query: "podStatus" }), /pod/);
   assert.throws(() => tidewaiter.query({ query: "podStatus", pod }, { settings: "mutat: 1" }), /mutate/);
 });

@@ -24,7 +24,7 @@ const { metafile } = await build({
 });
 await cp("bindings/generated", "dist/bindings/generated", { recursive: true });
 
-// The licences of the bundled packages and fonts ask to travel with them.
+// The licences of the bundled packages and fonts must be distributed with them.
 const folders = Object.keys(metafile.inputs).flatMap(
   (input) => /^node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [],
 );

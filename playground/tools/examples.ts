@@ -7,7 +7,7 @@ import { blank, type Draft, type Example } from "../page/draft.js";
 
 export const FOLDER = "../examples";
 
-/** `id` is the folder's name, and `fields` is what its files do not say. */
+/** `id` is the folder's name, and `fields` holds the form's values besides the files. */
 const catalog: (Omit<Example, "draft"> & { fields?: Partial<Draft> })[] = [
   {
     id: "devices",

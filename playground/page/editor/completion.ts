@@ -16,7 +16,7 @@ export function settingsCompletion(schema: Schema): Extension {
     if (!typed || !(word || explicit)) return null;
 
     const path = [...ancestors(state.doc, line.number, indentation.length), ...(key ? [key] : [])];
-    // In a policy resource, the settings lie under spec.settings.
+    // In a policy resource, the settings are under spec.settings.
     const shapes = shapesAt(schema, path[0] === "spec" && path[1] === "settings" ? path.slice(2) : path);
     const options = key ? shapes.flatMap(values) : shapes.flatMap((shape) => keys(schema, shape));
     return { from: pos - word.length, options, validFor: /^\w*$/ };
@@ -24,7 +24,7 @@ export function settingsCompletion(schema: Schema): Extension {
   return autocompletion({ override: [source], icons: false });
 }
 
-/** The keys that enclose a line. Indentation tells them even while the text is no valid YAML. */
+/** The keys that enclose a line. They are found by indentation, which also works in invalid YAML. */
 function ancestors(text: Text, line: number, depth: number): string[] {
   const path = [];
   for (let above = line - 1; above > 0 && depth > 0; above--) {
@@ -44,7 +44,7 @@ function shapesAt(root: Schema, path: string[]): Schema[] {
   );
 }
 
-/** A schema with all that it refers to, offers as a choice, or has as list items. */
+/** A schema and the schemas in its `$ref`, `anyOf`, `oneOf` and `items`. */
 function alternatives(root: Schema, schema: Schema | undefined): Schema[] {
   if (!schema) return [];
   const referred = root.$defs?.[schema.$ref?.split("/").pop() ?? ""];

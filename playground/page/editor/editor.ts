@@ -18,7 +18,7 @@ import { tags } from "@lezer/highlight";
 
 import { wrapping } from "./wrapping.js";
 
-/** Something to say about a place. Lines and columns count from 1. */
+/** A message about a place in the text. Lines and columns count from 1. */
 export interface Mark {
   severity: "error" | "warning";
   message: string;

@@ -1,9 +1,9 @@
-/** Wraps long lines under their own indentation. At the margin, the rest would read as another YAML level. */
+/** Wraps long lines under their own indentation. Otherwise the rest looks like another YAML level. */
 
 import type { Extension } from "@codemirror/state";
 import { Decoration, EditorView } from "@codemirror/view";
 
-/** Deeper, and a narrow editor would have no room left for the text. */
+/** The deepest indentation of a wrapped line, so that a narrow editor keeps room for the text. */
 const MAX_COLUMNS = 20;
 
 function hangingIndents({ state, viewport }: EditorView) {

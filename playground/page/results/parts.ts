@@ -1,4 +1,4 @@
-/** Pieces that the parts of the results share. */
+/** Elements that all sections of the results use. */
 
 import type { Problem } from "../../bindings/types.js";
 import { type Child, element } from "../dom.js";
@@ -6,7 +6,7 @@ import { type Child, element } from "../dom.js";
 /** The most items of one list that are laid out, so that a long input cannot stall the page. */
 export const MAX_SHOWN = 200;
 
-/** Makes the first items of a list, and says how many it left out. */
+/** Renders the first items of a list, and says how many it left out. */
 export function some<Item>(items: Item[], make: (item: Item) => Child): Child[] {
   return [...items.slice(0, MAX_SHOWN).map((item) => make(item)), rest(items.length)];
 }

@@ -52,6 +52,6 @@ function difference(diff: string): HTMLElement {
       "",
       line,
     );
-  // The first hunk's heading would separate it from nothing.
+  // Hunk headings only separate hunks, so the first is left out.
   return element("pre", "diff", element("code", "", ...some(diff.trimEnd().split("\n").slice(1), row)));
 }
