@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::encode::{EmptyObject, Metadata, Raw};
-use super::{Manifest, Options, defaults, kinds};
+use super::{Manifest, Options, defaults, discovery};
 use crate::host::{Place, ReadError};
 use crate::json::{self, Document, Edits, Node, quote, to_text};
 use crate::k8s::split_api_version;
@@ -81,7 +81,7 @@ impl Cluster {
         let defined = self.definition(manifest).map(|definition| definition.cluster_scoped);
         match &*manifest.namespace {
             namespace if manifest.is_request => namespace,
-            _ if defined.unwrap_or_else(|| kinds::is_cluster_scoped(group, kind)) => "",
+            _ if defined.unwrap_or_else(|| discovery::is_cluster_scoped(group, kind)) => "",
             "" => self.options.namespace.as_deref().unwrap_or("default"),
             namespace => namespace,
         }
@@ -89,7 +89,8 @@ impl Cluster {
 
     /// The resource name of an object's kind.
     pub fn plural(&self, manifest: &Manifest) -> String {
-        self.definition(manifest).map_or_else(|| kinds::plural(&manifest.kind), |found| found.plural.clone())
+        let (group, kind) = manifest.group_kind();
+        self.definition(manifest).map_or_else(|| discovery::plural(group, kind), |found| found.plural.clone())
     }
 
     /// An object with only the defaults that are safe to write back into a manifest.

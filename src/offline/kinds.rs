@@ -1,36 +1,10 @@
-//! What discovery would say about a kind.
+//! Recognising a misspelt kind.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use crate::hooks;
 use crate::parts::facts;
-
-/// Kinds with no namespace: Kubernetes' own, and those of the systems that the policy knows.
-const CLUSTER_SCOPED: [(&str, &[&str]); 17] = [
-    ("", &["ComponentStatus", "Namespace", "Node", "PersistentVolume"]),
-    ("admissionregistration.k8s.io", ALL),
-    ("apiextensions.k8s.io", ALL),
-    ("apiregistration.k8s.io", ALL),
-    ("certificates.k8s.io", &["CertificateSigningRequest", "ClusterTrustBundle"]),
-    ("cluster.karmada.io", ALL),
-    ("config.karmada.io", ALL),
-    ("flowcontrol.apiserver.k8s.io", ALL),
-    ("gateway.networking.k8s.io", &["GatewayClass"]),
-    ("networking.k8s.io", &["IPAddress", "IngressClass", "ServiceCIDR"]),
-    ("node.k8s.io", ALL),
-    ("policies.kubewarden.io", &["ClusterAdmissionPolicy", "ClusterAdmissionPolicyGroup", "PolicyServer"]),
-    ("policy.karmada.io", &["ClusterOverridePolicy", "ClusterPropagationPolicy"]),
-    ("rbac.authorization.k8s.io", &["ClusterRole", "ClusterRoleBinding"]),
-    ("resource.k8s.io", &["DeviceClass", "DeviceTaintRule", "ResourceSlice"]),
-    ("scheduling.k8s.io", &["PriorityClass"]),
-    (
-        "storage.k8s.io",
-        &["CSIDriver", "CSINode", "StorageClass", "VolumeAttachment", "VolumeAttributesClass"],
-    ),
-];
-
-const ALL: &[&str] = &[];
 
 /// The group and kind of what wraps the objects in a file.
 const WRAPPERS: [(&str, &str); 2] = [("", "List"), ("admission.k8s.io", "AdmissionReview")];
@@ -61,22 +35,4 @@ pub fn misspelling(group: &str, kind: &str) -> Option<String> {
 pub fn did_you_mean(group: &str, kind: &str) -> String {
     let place = if group.is_empty() { "apiVersion v1".into() } else { format!("the API group {group}") };
     format!("no cluster serves this; did you mean {kind} of {place}?")
-}
-
-/// Whether a kind whose definition is not at hand has no namespace.
-pub fn is_cluster_scoped(group: &str, kind: &str) -> bool {
-    CLUSTER_SCOPED
-        .iter()
-        .any(|(listed, kinds)| *listed == group && (kinds.is_empty() || kinds.contains(&kind)))
-}
-
-/// The resource name of a kind whose definition is not at hand.
-pub fn plural(kind: &str) -> String {
-    let name = kind.to_ascii_lowercase();
-    match name.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if name == "endpoints" => name,
-        _ if ["s", "x", "ch", "sh"].iter().any(|end| name.ends_with(end)) => name + "es",
-        _ => name + "s",
-    }
 }

@@ -19,6 +19,7 @@ mod checker;
 mod cluster;
 pub mod clusterfile;
 mod defaults;
+mod discovery;
 mod encode;
 mod executor;
 mod kinds;
