@@ -1,8 +1,9 @@
 /** tidewaiter for browsers, workers and Node. */
 
+import type { Source, Tidewaiter } from "./api.js";
 import instantiate, * as wasm from "./generated/tidewaiter.js";
-import type { Source, Tidewaiter } from "./types.js";
 
+export type * from "./api.js";
 export * from "./types.js";
 
 const tidewaiter: Tidewaiter = {
@@ -22,7 +23,7 @@ const tidewaiter: Tidewaiter = {
   schema: () => JSON.parse(wasm.schema()),
 };
 
-/** Starts the library. `module` is the wasm file; by default, the one that lies beside this script. */
+/** Starts the library. `module` is the wasm file; by default, the one beside this script. */
 export async function load(module?: WebAssembly.Module | BufferSource | URL): Promise<Tidewaiter> {
   const source = module ?? new URL("generated/tidewaiter_bg.wasm", import.meta.url);
   // Node's `fetch` reads no files.

@@ -1,194 +1,301 @@
-/** The arguments and answers of the bindings. */
-
-export const operations = [
-  "create",
-  "update",
-  "delete",
-  "evict",
-  "exec",
-  "attach",
-  "portforward",
-  "debug",
-] as const;
-/** What is done to the objects. All after `delete` concern Pods only. */
-export type Operation = (typeof operations)[number];
-
-export const hookOperations = [
-  "install",
-  "scale-up",
-  "scale-down",
-  "upgrade",
-  "rollback",
-  "uninstall",
-] as const;
-/** What sealer does to a cluster. */
-export type HookOperation = (typeof hookOperations)[number];
+// Generated from the Rust types by `make generate`. Do not edit.
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
-/** YAML or JSON, with or without a name for messages. */
-export type Source = string | { name: string; text: string };
+export const operations = ["create","update","delete","evict","exec","attach","portforward","debug"] as const;
+/** What is done to the objects. All after `delete` apply only to Pods. */
+export type Operation = (typeof operations)[number];
 
-export interface CheckRequest {
-  /** Objects, lists or AdmissionReviews. Mappings and other objects among them stand for the cluster. */
-  manifests: Source | Source[];
-  /** Settings, or policy resources. */
-  settings?: Source;
-  /** The objects as they are now. A manifest with the same kind, namespace and name is an update. */
-  old?: Source | Source[];
-  operation?: Operation;
-  /** For objects that name none. */
-  namespace?: string;
-  user?: string;
-  groups?: string[];
-  /** Stands in for the current time. */
-  now?: Date;
-}
+export const hookOperations = ["install","scale-up","scale-down","upgrade","rollback","uninstall"] as const;
+/** What sealer does to a cluster. */
+export type HookOperation = (typeof hookOperations)[number];
 
-/** What `tidewaiter check -o json` prints. */
-export interface Run {
-  results: Report[];
-  /** What could not be judged. */
-  errors: Problem[];
-  /** Where the run differs from a cluster with the same settings. */
-  notes: string[];
-  summary: Summary;
-}
+/**
+ * The outcome of a whole check, as `tidewaiter check -o json` prints it.
+ */
+export type Run = {
+/**
+ * One for each input that was judged, in their order.
+ */
+results: Array<Report>,
+/**
+ * What could not be judged.
+ */
+errors: Array<Problem>,
+/**
+ * Where the run differs from a cluster with the same settings.
+ */
+notes: Array<string>,
+/**
+ * The counts.
+ */
+summary: Summary, };
 
-/** `unchanged`, `changed` and `denied` add up to `total`. */
-export interface Summary {
-  total: number;
-  unchanged: number;
-  changed: number;
-  denied: number;
-  warnings: number;
-  errors: number;
-}
+/**
+ * How many inputs had each status. `unchanged`, `changed` and `denied` add up to `total`.
+ */
+export type Summary = {
+/**
+ * All that were judged.
+ */
+total: number,
+/**
+ * Accepted as they are.
+ */
+unchanged: number,
+/**
+ * Accepted with changes.
+ */
+changed: number,
+/**
+ * Denied.
+ */
+denied: number,
+/**
+ * The number of warnings. One input may have several.
+ */
+warnings: number,
+/**
+ * Files and documents that could not be judged.
+ */
+errors: number, };
 
-/** The verdict on one object. */
-export interface Report {
-  file: string;
-  line: number;
-  apiVersion: string;
-  kind: string;
-  namespace: string;
-  name: string;
-  /** Such as `create`, `evict` or `update scale`. */
-  operation: string;
-  status: "accepted" | "changed" | "denied";
-  accepted: boolean;
-  /** The HTTP status code of a denial. */
-  code: number | null;
-  /** The denial as the client would get it. */
-  message: string | null;
-  findings: Finding[];
-  auditAnnotations: Record<string, string>;
-  /** RFC 6902. Only a changed object has `patch`, `diff` and `object`. */
-  patch?: { op: string; path: string; value?: Json }[];
-  /** The hunks of a unified diff of YAML. */
-  diff?: string;
-  /** As admitted. Its numbers are JavaScript's, so those past 2^53 are rounded; `diff` is exact. */
-  object?: Json;
-}
+/**
+ * The verdict on one input.
+ */
+export type Report = {
+/**
+ * The file that it is in.
+ */
+file: string,
+/**
+ * The line on which it starts.
+ */
+line: number,
+/**
+ * The object's `apiVersion`.
+ */
+apiVersion: string,
+/**
+ * The object's `kind`.
+ */
+kind: string,
+/**
+ * Empty for a cluster-scoped kind.
+ */
+namespace: string,
+/**
+ * The name, or else the `generateName`.
+ */
+name: string,
+/**
+ * Such as `create`, `evict` or `update scale`.
+ */
+operation: string,
+/**
+ * What the policy does with it.
+ */
+status: "accepted" | "changed" | "denied",
+/**
+ * Whether it was not denied.
+ */
+accepted: boolean,
+/**
+ * The HTTP status code of a denial.
+ */
+code: number | null,
+/**
+ * The denial as the client would get it.
+ */
+message: string | null,
+/**
+ * Denials and warnings, in the order of their lines.
+ */
+findings: Array<Finding>,
+/**
+ * Notes for the API server's audit log.
+ */
+auditAnnotations: { [key in string]: string },
+/**
+ * The changes as an RFC 6902 patch. Only a changed object has `patch`, `diff` and `object`.
+ */
+patch?: Array<{ op: string, path: string, value?: Json }>,
+/**
+ * The changes as the hunks of a unified diff of YAML.
+ */
+diff?: string,
+/**
+ * The object as admitted. JavaScript rounds its numbers past 2^53; `diff` is exact.
+ */
+object?: Json, };
 
-export interface Finding {
-  /** An error denies. */
-  severity: "error" | "warning";
-  /** Such as `fpga` or `podRules/keep-crashed`. */
-  rule: string;
-  /** The path in the object. Empty if it concerns all of it. */
-  field: string;
-  message: string;
-  line: number;
-}
+/**
+ * A denial or a warning, with its line.
+ */
+export type Finding = {
+/**
+ * Whether it denies.
+ */
+severity: "error" | "warning",
+/**
+ * A settings section such as `fpga` or `podRules/keep-crashed`, or `request`, `policy`, `module` or `yaml`.
+ */
+rule: string,
+/**
+ * The path in the object. Empty if the finding is about the whole object.
+ */
+field: string,
+/**
+ * What is wrong and what to do.
+ */
+message: string,
+/**
+ * The line of the field, or of its nearest parent if the file lacks the field.
+ */
+line: number, };
 
-/** Input that cannot be used. Lines and columns count from 1, columns in code points. */
-export interface Problem {
-  /** Empty if it concerns no one file. */
-  file: string;
-  line: number | null;
-  column: number | null;
-  message: string;
-}
+/**
+ * A file or document that cannot be judged.
+ */
+export type Problem = {
+/**
+ * Empty if the problem is not about one file.
+ */
+file: string,
+/**
+ * Counted from 1.
+ */
+line: number | null,
+/**
+ * Counted from 1, in characters.
+ */
+column: number | null,
+/**
+ * What is wrong.
+ */
+message: string, };
 
-/** kubectl's columns, KubeSphere's type, and what `podRules` call failing. */
-export interface PodStatus {
-  status: string;
-  ready: string;
-  restarts: number;
-  type: "Running" | "Waiting" | "Error" | "Completed";
-  failing: boolean;
-}
+/**
+ * A Pod's state as `kubectl get pods` and KubeSphere show it.
+ */
+export type PodStatus = {
+/**
+ * The STATUS column, such as `CrashLoopBackOff`.
+ */
+status: string,
+/**
+ * The READY column, such as `1/2`.
+ */
+ready: string,
+/**
+ * The RESTARTS column, without the age.
+ */
+restarts: number,
+/**
+ * KubeSphere's type for the STATUS text.
+ */
+type: "Running" | "Error" | "Completed" | "Waiting",
+/**
+ * Whether the Pod has failed, or one of its containers is in error.
+ */
+failing: boolean, };
 
-export interface PodRow extends PodStatus {
-  line: number;
-  namespace: string;
-  name: string;
-  node: string;
-}
+/**
+ * One Pod, with its place in the file.
+ */
+export type PodRow = {
+/**
+ * The line on which it starts.
+ */
+line: number,
+/**
+ * Empty if the Pod states none.
+ */
+namespace: string,
+/**
+ * `metadata.name`.
+ */
+name: string,
+/**
+ * Empty if the Pod is not scheduled.
+ */
+node: string,
+/**
+ * The STATUS column, such as `CrashLoopBackOff`.
+ */
+status: string,
+/**
+ * The READY column, such as `1/2`.
+ */
+ready: string,
+/**
+ * The RESTARTS column, without the age.
+ */
+restarts: number,
+/**
+ * KubeSphere's type for the STATUS text.
+ */
+type: "Running" | "Error" | "Completed" | "Waiting",
+/**
+ * Whether the Pod has failed, or one of its containers is in error.
+ */
+failing: boolean, };
 
-export interface PodTable {
-  /** In the order of the file. */
-  pods: PodRow[];
-  errors: Problem[];
-}
+/**
+ * All Pods of a file.
+ */
+export type PodTable = {
+/**
+ * In the order of the file.
+ */
+pods: Array<PodRow>,
+/**
+ * The documents and Pods that could not be read.
+ */
+errors: Array<Problem>, };
 
-export interface HookPlanRequest {
-  /** A Cluster and its Plugins. */
-  clusterfile: Source;
-  operation: HookOperation;
-  /** For `scale-up` and `scale-down`: the IPs that are added or removed. */
-  hosts?: string[];
-}
+/**
+ * One hook on one host.
+ */
+export type HookStep = {
+/**
+ * Such as `pre-install`.
+ */
+phase: string,
+/**
+ * The name of the hook.
+ */
+hook: string,
+/**
+ * The IP address of the host.
+ */
+host: string,
+/**
+ * A whole bash command line.
+ */
+command: string,
+/**
+ * The hook's own part of `command`.
+ */
+script: string,
+/**
+ * Where the hook starts in the Clusterfile.
+ */
+line: number, };
 
-export interface HookStep {
-  phase: string;
-  hook: string;
-  host: string;
-  /** A whole bash command line. */
-  command: string;
-  /** The hook's own part of `command`. */
-  script: string;
-  /** Where the hook starts in the Clusterfile. */
-  line: number;
-}
-
-export interface HookPlan {
-  steps: HookStep[];
-  warnings: string[];
-  errors: Problem[];
-}
-
-/** A raw query. Its other keys depend on `query`. */
-export interface Query {
-  query: "podStatus" | "podList" | "crdApproval" | "interpret" | "hookPlan";
-  [key: string]: unknown;
-}
-
-/** The part of JSON Schema that the settings use. */
-export interface Schema {
-  description?: string;
-  type?: string | string[];
-  properties?: Record<string, Schema>;
-  items?: Schema;
-  enum?: Json[];
-  const?: Json;
-  anyOf?: Schema[];
-  oneOf?: Schema[];
-  $ref?: string;
-  $defs?: Record<string, Schema>;
-}
-
-/** Every call is synchronous, and does no I/O. */
-export interface Tidewaiter {
-  /** Judges manifests as the cluster would. */
-  check(request: CheckRequest): Run;
-  /** The status of each Pod in a file. */
-  pods(manifests: Source): PodTable;
-  /** Which hook runs where. `null` if the file holds no Cluster of sealer's. */
-  hookPlan(request: HookPlanRequest): HookPlan | null;
-  /** Answers a raw query, and throws if it is refused. The settings need not say `queries: true`. */
-  query(request: Query, options?: { settings?: string; now?: Date }): Json;
-  /** The JSON Schema of the settings. */
-  schema(): Schema;
-}
+/**
+ * What `tidewaiter hooks plan -o json` prints, and what a table needs besides.
+ */
+export type HookPlan = {
+/**
+ * In the order in which they run.
+ */
+steps: Array<HookStep>,
+/**
+ * Hooks that never run or reach no host, and other things that their author may not expect.
+ */
+warnings: Array<string>,
+/**
+ * Why there is no plan.
+ */
+errors: Array<Problem>, };

@@ -1,6 +1,7 @@
 /** From a draft to all that the page shows about it. */
 
-import type { HookPlan, PodTable, Run, Tidewaiter } from "../bindings/types.js";
+import type { Tidewaiter } from "../bindings/api.js";
+import type { HookPlan, PodTable, Run } from "../bindings/types.js";
 import { type Draft, items, scales } from "./draft.js";
 
 export interface Evaluation {

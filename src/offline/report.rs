@@ -6,6 +6,7 @@ use std::fmt;
 use serde::ser::Error as _;
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
+use ts_rs::TS;
 
 use super::encode::Raw;
 use super::request::Request;
@@ -13,8 +14,8 @@ use super::response::Response;
 use super::{Manifest, change, yaml};
 use crate::json::{self, Document, Node};
 
-/// The outcome of a whole check.
-#[derive(Debug, Clone, Default, Serialize)]
+/// The outcome of a whole check, as `tidewaiter check -o json` prints it.
+#[derive(Debug, Clone, Default, Serialize, TS)]
 pub struct Run {
     /// One for each input that was judged, in their order.
     pub results: Vec<Report>,
@@ -27,7 +28,7 @@ pub struct Run {
 }
 
 /// How many inputs had each status. `unchanged`, `changed` and `denied` add up to `total`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Summary {
     /// All that were judged.
@@ -59,7 +60,7 @@ impl Summary {
 }
 
 /// A file or document that cannot be judged.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Problem {
     /// Empty if the problem is not about one file.
@@ -108,7 +109,7 @@ impl fmt::Display for Problem {
 impl std::error::Error for Problem {}
 
 /// What the policy does with an input.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// Accepted as it is.
@@ -120,7 +121,7 @@ pub enum Status {
 }
 
 /// Whether a finding denies.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The request is denied.
@@ -130,10 +131,11 @@ pub enum Severity {
 }
 
 /// A denial or a warning, with its line.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[non_exhaustive]
 pub struct Finding {
     /// Whether it denies.
+    #[ts(inline)]
     pub severity: Severity,
     /// A settings section such as `fpga` or `podRules/keep-crashed`, or `request`, `policy`, `module` or `yaml`.
     pub rule: String,
@@ -159,7 +161,7 @@ impl fmt::Display for Finding {
 }
 
 /// The verdict on one input.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Report {
@@ -178,6 +180,7 @@ pub struct Report {
     /// Such as `create`, `evict` or `update scale`.
     pub operation: String,
     /// What the policy does with it.
+    #[ts(inline)]
     pub status: Status,
     /// Whether it was not denied.
     pub accepted: bool,
@@ -262,15 +265,18 @@ impl Objects {
     }
 }
 
-/// The members of a report that only a changed object has.
-#[derive(Serialize)]
+/// The members of a report that only a changed object has. They are `Option`s so that TypeScript's are optional.
+#[derive(Serialize, TS)]
 struct Changes<'a> {
     /// The changes as an RFC 6902 patch. Only a changed object has `patch`, `diff` and `object`.
-    patch: Box<RawValue>,
+    #[ts(optional, type = "Array<{ op: string, path: string, value?: Json }>")]
+    patch: Option<Box<RawValue>>,
     /// The changes as the hunks of a unified diff of YAML.
-    diff: String,
+    #[ts(optional)]
+    diff: Option<String>,
     /// The object as admitted. JavaScript rounds its numbers past 2^53; `diff` is exact.
-    object: Raw<'a>,
+    #[ts(optional, type = "Json")]
+    object: Option<Raw<'a>>,
 }
 
 /// The patch and the diff are made only here, since most output formats need neither.
@@ -278,7 +284,26 @@ impl Serialize for Objects {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Some((before, after)) = self.changed() else { return serializer.serialize_none() };
         let patch = change::patch(before, after).map_err(S::Error::custom)?;
-        Changes { patch, diff: change::diff(before, after), object: Raw(after) }.serialize(serializer)
+        Changes { patch: Some(patch), diff: Some(change::diff(before, after)), object: Some(Raw(after)) }
+            .serialize(serializer)
+    }
+}
+
+/// `Objects` is serialised as [`Changes`]. The derive's `as` does not work for a flattened field.
+impl TS for Objects {
+    type WithoutGenerics = Self;
+    type OptionInnerType = Self;
+
+    fn name(config: &ts_rs::Config) -> String {
+        Changes::name(config)
+    }
+
+    fn inline(config: &ts_rs::Config) -> String {
+        Changes::inline(config)
+    }
+
+    fn inline_flattened(config: &ts_rs::Config) -> String {
+        Changes::inline_flattened(config)
     }
 }
 

@@ -8,6 +8,7 @@ use super::pod::{ContainerStatus, Exit, Pod};
 
 /// A Pod's state as `kubectl get pods` and KubeSphere show it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "offline", derive(ts_rs::TS), ts(rename = "PodStatus"))]
 #[non_exhaustive]
 pub struct Status {
     /// The STATUS column, such as `CrashLoopBackOff`.
@@ -18,6 +19,7 @@ pub struct Status {
     pub restarts: i64,
     /// KubeSphere's type for the STATUS text.
     #[serde(rename = "type")]
+    #[cfg_attr(feature = "offline", ts(inline))]
     pub kind: StatusType,
     /// Whether the Pod has failed, or one of its containers is in error.
     pub failing: bool,
@@ -25,6 +27,7 @@ pub struct Status {
 
 /// KubeSphere's four types.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "offline", derive(ts_rs::TS))]
 pub enum StatusType {
     /// The text `Running`, ready or not.
     Running,

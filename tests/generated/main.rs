@@ -5,6 +5,7 @@
 
 mod chart;
 mod metadata;
+mod typescript;
 
 use std::path::Path;
 

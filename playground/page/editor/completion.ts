@@ -3,7 +3,7 @@
 import { autocompletion, type Completion, type CompletionContext } from "@codemirror/autocomplete";
 import type { Extension, Text } from "@codemirror/state";
 
-import type { Schema } from "../../bindings/types.js";
+import type { Schema } from "../../bindings/api.js";
 
 /** Indentation, in which the dashes of list items count as spaces, and the key after it. */
 const KEY = /^((?: |- )*)(\w+):(?: |$)/;

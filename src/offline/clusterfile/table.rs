@@ -1,6 +1,7 @@
 //! The plan of one file, with each step's script and line, as the playground shows it.
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::{PlanError, PlanRequest, Sources};
 use crate::hooks::{self, Plan, Plugin};
@@ -12,7 +13,7 @@ use crate::offline::{File, Problem, yaml};
 const MAX_PLAN_MIB: usize = 16;
 
 /// What `tidewaiter hooks plan -o json` prints, and what a table needs besides.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[non_exhaustive]
 pub struct HookPlan {
     /// In the order in which they run.
@@ -25,7 +26,7 @@ pub struct HookPlan {
 }
 
 /// One hook on one host.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[non_exhaustive]
 pub struct HookStep {
     /// Such as `pre-install`.

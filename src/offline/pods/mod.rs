@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 pub use source::Source;
 use source::{Item, Items};
+use ts_rs::TS;
 
 use super::{Executor, File, Problem, Sequential};
 use crate::json::{self, Document, Node};
@@ -114,7 +115,7 @@ fn is_service(item: &Item<'_>) -> bool {
 }
 
 /// All Pods of a file.
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, TS)]
 #[non_exhaustive]
 pub struct PodTable {
     /// In the order of the file.
@@ -124,7 +125,7 @@ pub struct PodTable {
 }
 
 /// One Pod, with its place in the file.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, TS)]
 #[non_exhaustive]
 pub struct PodRow {
     /// The line on which it starts.
