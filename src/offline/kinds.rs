@@ -19,7 +19,7 @@ static KNOWN: LazyLock<BTreeSet<(&str, &str)>> = LazyLock::new(|| {
 /// An error message if the kind is misspelt or in the wrong group. Without this check, the object would be
 /// accepted as one that no rule applies to.
 pub fn misspelling(group: &str, kind: &str) -> Option<String> {
-    if !kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
+    if !is_well_formed(kind) {
         return Some("a kind has only ASCII letters, digits and dashes".into());
     }
     if KNOWN.contains(&(group, kind)) {
@@ -29,6 +29,11 @@ pub fn misspelling(group: &str, kind: &str) -> Option<String> {
     let mut candidates = KNOWN.iter().filter(|(known, _)| *known == group || !group.contains('.'));
     let known = candidates.find(|known| known.1.eq_ignore_ascii_case(kind))?;
     Some(did_you_mean(known.0, known.1))
+}
+
+/// Whether `kind` has only the characters that a kind may have.
+pub fn is_well_formed(kind: &str) -> bool {
+    kind.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }
 
 /// The message for a misspelling of this kind.

@@ -103,6 +103,7 @@ fn a_broken_pod_is_placed_and_an_awkward_name_stays_text() {
 #[case::typed_list("kind: ServiceList\nitems:\n- metadata: {name: a}".into(), "", None)]
 #[case::request("kind: {kind: Pod}\n---\nkind: Pod\nmetadata: {name: a}".into(), "a", None)]
 #[case::misspelt_kind("apiVersion: v1\nkind: pod\nmetadata: {name: a}".into(), "", Some(2))]
+#[case::stray_character("apiVersion: v1\nkind: Pod.\nmetadata: {name: a}".into(), "", Some(2))]
 #[case::broken_document("kind: Pod\nmetadata: {name: a}\n---\na: b: c".into(), "a", Some(4))]
 #[case::bad_time("kind: List\nitems:\n- kind: Pod\n  metadata:\n    creationTimestamp: x".into(), "", Some(5))]
 #[case::endless_nesting("{\"kind\":\"List\",\"items\":[".repeat(500) + &"]}".repeat(500), "", Some(1))]

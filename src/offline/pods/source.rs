@@ -180,10 +180,14 @@ impl Item<'_> {
             return Ok(self.implied_kind == kind);
         }
         let is_admission_request = stated.kind() == Kind::Object && api_version.is_null();
-        if is_admission_request || !stated.text()?.eq_ignore_ascii_case(kind) {
+        if is_admission_request {
             return Ok(false);
         }
-        match kinds::misspelling(split_api_version(&api_version.text()?).0, &stated.text()?) {
+        let text = stated.text()?;
+        if kinds::is_well_formed(&text) && !text.eq_ignore_ascii_case(kind) {
+            return Ok(false);
+        }
+        match kinds::misspelling(split_api_version(&api_version.text()?).0, &text) {
             Some(message) => Err(stated.error(message)),
             None => Ok(stated.is(kind) && (api_version.is_null() || api_version.is("v1"))),
         }
