@@ -217,6 +217,11 @@ annotations:
             label: Lapses after
             type: string
             default: 30m
+          - variable: controllers
+            label: Workload controllers (hold makes rollouts and Jobs wait too)
+            type: enum
+            options: [hold, pass]
+            default: pass
           - variable: overrideAnnotation
             label: Annotation that releases a Pod
             type: string

@@ -68,7 +68,8 @@ parts:
       services:
         - {"apiVersion":"v1","kind":"Service","resource":"services","verbs":["get"]}
     accounts:
-      neverStopped: ["system:serviceaccount:kube-system:generic-garbage-collector","system:serviceaccount:kube-system:pod-garbage-collector","system:serviceaccount:kube-system:namespace-controller","system:serviceaccount:kube-system:node-controller","system:kube-controller-manager"]
+      neverStopped: ["system:serviceaccount:kube-system:generic-garbage-collector","system:serviceaccount:kube-system:pod-garbage-collector","system:serviceaccount:kube-system:namespace-controller","system:serviceaccount:kube-system:node-controller","system:serviceaccount:kube-system:device-taint-eviction-controller","system:serviceaccount:kube-system:persistent-volume-binder","system:kube-controller-manager","system:kube-scheduler"]
+      workloadControllers: ["system:serviceaccount:kube-system:replicaset-controller","system:serviceaccount:kube-system:replication-controller","system:serviceaccount:kube-system:statefulset-controller","system:serviceaccount:kube-system:daemon-set-controller","system:serviceaccount:kube-system:job-controller","system:serviceaccount:kube-system:cronjob-controller"]
   -
     name: "interpreters"
     sections: ["interpreters"]

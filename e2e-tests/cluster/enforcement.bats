@@ -51,6 +51,13 @@ setup_file() {
     holds '.spec | .nodeSelector == {"example.com/gpu": "a100"} and .containers[0].resources.limits == {"nvidia.com/mig-1g.5gb": "1"}'
 }
 
+@test "a bare Pod with an alias cannot be applied twice, but can be replaced" {
+  pod "$NS" train example.com/gpu-small >"$BATS_TEST_TMPDIR/pod.json"
+  kubectl apply -f "$BATS_TEST_TMPDIR/pod.json"
+  fails_with 'is invalid' kubectl apply -f "$BATS_TEST_TMPDIR/pod.json"
+  kubectl replace --force -f "$BATS_TEST_TMPDIR/pod.json"
+}
+
 @test "an unapproved CRD is denied when new, and warned about when it was there before" {
   denied_by crd-approval 'marked as unapproved' create crd drafts core.example.com 'unapproved, an experiment'
   denied_by crd-approval 'marked as unapproved' create crd drafts storage.k8s.io unapproved

@@ -72,13 +72,13 @@ register_webhooks() {
       name: "\($id).kubewarden.admission", rules, matchConditions, namespaceSelector, failurePolicy, timeoutSeconds,
       sideEffects: "None", admissionReviewVersions: ["v1"],
       clientConfig: {url: "\($url)/validate/\($id)", caBundle: ($ca | @base64)}}]}' >"$WORK/webhooks.json"
-  kubectl create -f "$WORK/webhooks.json"
+  kubectl create -f "$WORK/webhooks.json" >/dev/null
   await_webhooks
 }
 
 remove_webhooks() {
   [[ -f $WORK/webhooks.json ]] || return 0
-  kubectl delete -f "$WORK/webhooks.json" --wait=false
+  kubectl delete -f "$WORK/webhooks.json" --wait=false >/dev/null
   rm "$WORK/webhooks.json"
   await_webhooks
 }
@@ -92,7 +92,7 @@ await_webhooks() {
     webhooks: [{
       name: "probe.example.com", sideEffects: "None", admissionReviewVersions: ["v1"], clientConfig: {url: $url},
       rules: [{apiGroups: [""], apiVersions: ["v1"], resources: ["configmaps"], operations: ["CREATE"]}],
-      objectSelector: {matchLabels: {(.): $mark}}}]}' | kubectl apply --server-side -f -
+      objectSelector: {matchLabels: {(.): $mark}}}]}' | kubectl apply --server-side -f - >/dev/null
   for kind in Mutating Validating; do
     # shellcheck disable=SC2016 # The variables are jq's.
     eventually "$PATIENCE" fails_with probe.example.com dry_run jq -n --arg kind $kind --arg mark "$mark" \

@@ -177,8 +177,21 @@ prepare_guarded() {
   crashed_pod "$NS" intolerant
   kubectl taint node "$NODE" example.com/broken:NoExecute
   await_gone pod intolerant
-  as system:serviceaccount:kube-system:pod-garbage-collector system:serviceaccounts delete pod tolerant --dry-run=server
+  for user in system:serviceaccount:kube-system:pod-garbage-collector system:kube-scheduler; do
+    as $user system:authenticated delete pod tolerant --dry-run=server
+  done
   kubectl delete namespace "$NS" --timeout "${PATIENCE}s"
+}
+
+@test "under controllers: pass, a rollout of guarded Pods goes on" {
+  prepare_guarded --set 'settings.podRules[0].controllers=pass' --set settings.workloadRules=null
+  start_outage
+  add_node
+  create workload Deployment "$NS" web
+  await_rollout deployment/web
+  reaches pod-rules kubectl delete pod --all
+  kubectl set image deployment web main=example.com/app:2
+  await_pods 'map(.spec.containers[0].image) == ["example.com/app:2"]'
 }
 
 @test "a Pod rule holds up a drain and a ReplicaSet that scales down, unless its part fails open" {

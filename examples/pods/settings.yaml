@@ -1,8 +1,10 @@
 podRules:
   - name: keep-crashed
-    operations: [delete, evict]
+    operations: [delete]
     match:
       failing: true
+    # Rollouts and Jobs go on. The rule stops only people and their tools.
+    controllers: pass
     overrideAnnotation: example.com/release
     exempt:
       groups: [sre]

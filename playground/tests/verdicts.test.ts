@@ -35,7 +35,8 @@ for (const { id, title, draft } of all) {
 }
 
 pageTest("the request's fields count, and reach the command as they are", async (page) => {
-  const draft = { ...example("pods"), settings: example("pods").settings.replace("[sre]", `["-o'n $call"]`) };
+  const settings = example("pods").settings.replace("[delete]", "[evict]").replace("[sre]", `["-o'n $call"]`);
+  const draft = { ...example("pods"), settings };
   await open(page, draft);
   await page.locator("#operation").selectOption("evict");
   await settled(page);

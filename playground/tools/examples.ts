@@ -25,7 +25,7 @@ const catalog: (Omit<Example, "draft"> & { fields?: Partial<Draft> })[] = [
     id: "pods",
     title: "Pods",
     summary: "Delete, evict and exec depend on the state that kubectl shows.",
-    hint: "Try the operation evict, or asking as a member of the group sre.",
+    hint: "Try asking as a member of the group sre, or adding evict to the rule’s operations and choosing it.",
     fields: { operation: "delete" },
   },
   {

@@ -20,6 +20,12 @@ impl Subjects {
         self.users.is_empty() && self.groups.is_empty()
     }
 
+    /// Whether `user`, or one of the `groups` that it is in, is one of them.
+    pub fn names(&self, user: &str, groups: &[&str]) -> bool {
+        self.users.iter().any(|listed| listed == user)
+            || self.groups.iter().any(|listed| groups.contains(&listed.as_str()))
+    }
+
     /// Whether the request's `userInfo` is one of them.
     pub fn include(&self, user_info: Node<'_>) -> Result<bool, Error> {
         let [name, groups] = user_info.fields(["username", "groups"])?;

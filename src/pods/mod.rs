@@ -23,7 +23,7 @@ pub(crate) const PART: Part = Part {
     ],
     reads: rules::reads,
     accounts: rules::accounts,
-    ..Part::EMPTY
+    advice: rules::advice,
 };
 
 fn status_query(request: Node<'_>) -> Result<String, Error> {

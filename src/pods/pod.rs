@@ -134,7 +134,24 @@ impl<'a> Pod<'a> {
                 latest = latest.max(time::timestamp(condition.changed_at)?);
             }
         }
-        Ok(latest.or(time::timestamp(self.status.field("startTime")?)?).or(self.created()?))
+        Ok(latest.or(self.started()?))
+    }
+
+    /// When its kubelet took the Pod, else when it was created.
+    pub(super) fn started(&self) -> Result<Option<i64>, Error> {
+        Ok(time::timestamp(self.status.field("startTime")?)?.or(self.created()?))
+    }
+
+    /// Whether any container, init containers included, runs or has run.
+    pub(super) fn has_run(&self) -> bool {
+        self.init_statuses.iter().chain(&self.statuses).any(ContainerStatus::has_run)
+    }
+
+    /// Whether its kubelet still restarts containers. Under `Never`, a container's own policy may ask for that.
+    pub(super) fn is_restartable(&self) -> Result<bool, Error> {
+        let mut statuses = self.init_statuses.iter().chain(&self.statuses);
+        let has_restarted = statuses.any(|status| status.restarts > 0 || status.last_exit.is_some());
+        Ok(!self.is_finished() && (has_restarted || !self.spec.field("restartPolicy")?.is("Never")))
     }
 
     pub(super) fn is_finished(&self) -> bool {
@@ -169,6 +186,16 @@ impl<'a> ContainerStatus<'a> {
             exit: Exit::read(terminated)?,
             last_exit: Exit::read(last_state.field("terminated")?)?,
         })
+    }
+
+    fn has_run(&self) -> bool {
+        // containerd and Docker report a command that could not be started as an exit, and count a restart.
+        let failed_to_start = |exit: &Exit<'_>| matches!(&*exit.reason, "StartError" | "ContainerCannotRun");
+        // When a Pod ends, a container that is not found gets this exit. It counts a restart only if it was running.
+        let not_found = |exit: &Exit<'_>| exit.reason == "ContainerStatusUnknown";
+        self.running
+            || self.exits().any(|exit| !failed_to_start(exit) && !not_found(exit))
+            || self.restarts > 0 && !self.exits().any(failed_to_start)
     }
 
     fn exits(&self) -> impl Iterator<Item = &Exit<'a>> {

@@ -50,6 +50,23 @@ fn a_policy_resource_is_honoured(
     folder().pipe(&policy, &format!("check -s - --cluster m.yaml {inputs}")).says(status, &[text]);
 }
 
+#[rstest]
+#[case("operations: [delete]", true)]
+#[case("operations: [delete], controllers: hold, overrideAnnotation: example.com/release", true)]
+#[case("operations: [delete], match: {ownerKind: [Workflow, Job]}", true)]
+#[case("operations: [delete], exempt: {users: ['system:serviceaccount:kube-system:job-controller']}", true)]
+#[case("operations: [delete], controllers: pass", false)]
+#[case("operations: [delete], keepFor: 1h", false)]
+#[case("operations: [delete], mode: warn", false)]
+#[case("operations: [delete], match: {ownerKind: [Workflow]}", false)]
+#[case("operations: [delete], exempt: {groups: ['system:serviceaccounts:kube-system']}", false)]
+#[case("operations: [exec]", false)]
+fn a_pod_rule_that_can_hold_a_controller_for_ever_gets_a_note(#[case] rule: &str, #[case] noted: bool) {
+    let settings = format!("podRules: [{{name: keep, {rule}}}]");
+    let notes = folder().pipe(&settings, "check -o json -s - namespace").json()["notes"].to_string();
+    assert_eq!(notes.contains(r#"the Pod rule \"keep\" can hold a controller for ever"#), noted, "{notes}");
+}
+
 #[test]
 fn a_read_that_is_not_granted_is_a_warning() {
     let output = folder().pipe(&policy("settings: {fpga: {fromCluster: true}}"), "check -s - m.yaml good");

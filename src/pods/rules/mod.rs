@@ -1,11 +1,16 @@
 //! Guarding Pods: delete, evict, exec and the like depend on the Pod's status.
 
+mod advice;
 mod routes;
 mod settings;
+mod users;
 
+pub use advice::advice;
 pub use routes::{ROUTES, reads};
-use settings::Operation;
+use settings::{Controllers, Operation};
 pub use settings::{PodRule, check_settings};
+use users::User;
+pub use users::accounts;
 
 use super::filter::Filter;
 use super::{Pod, Status};
@@ -17,26 +22,16 @@ use crate::k8s::time::format_duration;
 
 pub const SECTION: &str = "podRules";
 
-/// The controllers that clean up after others. Stopping them would leave a cluster stuck.
-const CLEANERS: [&str; 5] = [
-    "system:serviceaccount:kube-system:generic-garbage-collector",
-    "system:serviceaccount:kube-system:pod-garbage-collector",
-    "system:serviceaccount:kube-system:namespace-controller",
-    "system:serviceaccount:kube-system:node-controller",
-    // All of the above, where the controller manager does not use service account credentials.
-    "system:kube-controller-manager",
-];
-
-pub fn accounts() -> Vec<(&'static str, Vec<String>)> {
-    vec![("neverStopped", CLEANERS.map(String::from).into())]
-}
-
 /// Judges `operation` on the request's Pod.
 fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<(), Failure> {
     let section = cx.settings.section(SECTION);
-    if section.is_empty() || is_cluster_itself(cx.request.user_info)? {
+    if section.is_empty() {
         return Ok(());
     }
+    let is_controller = match User::of(cx.request.user_info)? {
+        User::NeverStopped => return Ok(()),
+        user => user == User::WorkloadController,
+    };
     let namespace = cx.request.namespace()?;
     let mut rules = Vec::new();
     for source in section.items()? {
@@ -45,6 +40,7 @@ fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<()
         if rule.mode != Mode::Ignore
             && rule.operations.contains(&operation)
             && (namespaces.is_empty() || namespaces.iter().any(|listed| *listed == namespace))
+            && !(is_controller && rule.controllers == Controllers::Pass)
             && !rule.exempt.include(cx.request.user_info)?
         {
             rules.push((source, rule));
@@ -70,7 +66,11 @@ fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<()
         if pod.deleted && matches!(operation, Operation::Delete | Operation::Evict) {
             return Ok(());
         }
-        let guard = Guard { cx, operation, namespace: &namespace, status: pod.status(), pod };
+        // Such a Pod has no logs to keep, and holding it would hold the fix for a bad image.
+        if is_controller && !pod.has_run() {
+            return Ok(());
+        }
+        let guard = Guard { cx, operation, is_controller, namespace: &namespace, status: pod.status(), pod };
         for (source, rule) in &rules {
             out.run_rule(&["podRules/", &rule.name].concat(), rule.mode, |out| {
                 guard.apply(rule, *source, out)
@@ -79,14 +79,6 @@ fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<()
         Ok(())
     });
     Ok(())
-}
-
-fn is_cluster_itself(user_info: Node<'_>) -> Result<bool, Error> {
-    let [name, groups] = user_info.fields(["username", "groups"])?;
-    let name = name.text()?;
-    Ok(CLEANERS.contains(&&*name)
-        || name.starts_with("system:node:")
-        || groups.items()?.any(|group| group.is("system:nodes")))
 }
 
 /// Ephemeral containers can be added, but neither changed nor removed.
@@ -99,6 +91,8 @@ fn adds_ephemeral_container(cx: Context<'_>) -> Result<bool, Error> {
 struct Guard<'a> {
     cx: Context<'a>,
     operation: Operation,
+    /// Whether one of Kubernetes' workload controllers makes the request.
+    is_controller: bool,
     namespace: &'a str,
     pod: Pod<'a>,
     status: Status,
@@ -111,7 +105,7 @@ impl Guard<'_> {
         }
         let mut ways_out = Vec::new();
         if let Some(keep_for) = rule.keep_for(source)?
-            && let Some(since) = self.pod.last_event()?
+            && let Some(since) = self.kept_since()?
         {
             match since + keep_for - self.cx.host.now() {
                 ..=0 => return Ok(()),
@@ -121,7 +115,10 @@ impl Guard<'_> {
         let key = &rule.override_annotation;
         if !key.is_empty() {
             if !self.pod.metadata.at(&["annotations", key])?.is_null() {
-                out.annotate("overridden", &rule.name);
+                // A released Pod passes even if a Service cannot be read.
+                if matches!(self.is_behind_any(&rule.matcher.service_name), Ok(true)) {
+                    out.annotate("overridden", &rule.name);
+                }
                 return Ok(());
             }
             ways_out.push(format!(
@@ -135,6 +132,15 @@ impl Guard<'_> {
             out.deny_as(code, "", self.denial(rule, &ways_out)?);
         }
         Ok(())
+    }
+
+    /// When `keepFor` starts. Every crash renews it, but not for a controller, which would then wait for ever.
+    fn kept_since(&self) -> Result<Option<i64>, Error> {
+        if self.is_controller && self.pod.is_restartable()? {
+            self.pod.started()
+        } else {
+            self.pod.last_event()
+        }
     }
 
     fn is_behind_any(&self, services: &[String]) -> Result<bool, Failure> {

@@ -25,6 +25,9 @@ pub struct PodRule {
     /// The rule lapses this long after the Pod's latest failure or finish, else its start. Such as `30m`.
     #[serde(default)]
     keep_for: Option<String>,
+    /// Whether the rule also stops Kubernetes' workload controllers, such as those of ReplicaSets and Jobs.
+    #[serde(default)]
+    pub(super) controllers: Controllers,
     /// A Pod that has this annotation passes, whatever its value.
     #[serde(default)]
     pub(super) override_annotation: String,
@@ -34,6 +37,18 @@ pub struct PodRule {
     /// Added to the denial.
     #[serde(default)]
     pub(super) message: String,
+}
+
+/// What a rule does when a workload controller deletes a Pod that it guards.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "offline", derive(schemars::JsonSchema), schemars(rename = "PodControllers"))]
+#[serde(rename_all = "lowercase")]
+pub enum Controllers {
+    /// The controller waits, unless no container of the Pod ever ran. Crashes do not renew `keepFor` for it.
+    #[default]
+    Hold,
+    /// The controller is never stopped.
+    Pass,
 }
 
 /// Something that is done to a Pod.
@@ -71,7 +86,7 @@ pub(super) struct Match {
     /// The Pod's node. An empty name finds unscheduled Pods.
     node_name: Vec<String>,
     /// The kind of a direct owner.
-    owner_kind: Vec<String>,
+    pub owner_kind: Vec<String>,
     /// A PersistentVolumeClaim that the Pod mounts.
     pvc_name: Vec<String>,
     /// A Service that selects the Pod. It is read from the cluster.

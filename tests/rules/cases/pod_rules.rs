@@ -4,6 +4,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use rstest::rstest;
 use serde_json::{Value, json};
+use tidewaiter::host::ReadError;
 
 use crate::support::*;
 
@@ -54,6 +55,9 @@ fn each_key_of_match(#[case] matching: Value, #[case] other: Value) {
 #[case("system:serviceaccount:kube-system:namespace-controller", "", true)]
 #[case("system:serviceaccount:kube-system:node-controller", "", true)]
 #[case("system:kube-controller-manager", "", true)]
+#[case("system:kube-scheduler", "", true)]
+#[case("system:serviceaccount:kube-system:device-taint-eviction-controller", "", true)]
+#[case("system:serviceaccount:kube-system:persistent-volume-binder", "", true)]
 #[case("bob", "", true)]
 #[case("carol", "sre", true)]
 #[case("system:serviceaccount:demo:generic-garbage-collector", "", false)]
@@ -103,6 +107,105 @@ fn the_denial_names_the_override_annotation_and_it_works() {
         &settings,
     );
     assert_eq!(released.passes().json["audit_annotations"], json!({"overridden": "keep"}));
+}
+
+#[test]
+fn only_a_rule_that_matches_is_overridden() {
+    let released = delete(&json!({"oldObject": {"metadata": {"annotations": {"example.com/release": ""}}}}));
+    let settings =
+        settings(&json!({"overrideAnnotation": "example.com/release", "match": {"serviceName": ["shop"]}}));
+    let selecting = |app: &str| {
+        let metadata = json!({"name": "shop", "namespace": "demo"});
+        Cluster::of(&[
+            json!({"apiVersion": "v1", "kind": "Service", "metadata": metadata, "spec": {"selector": {"app": app}}}),
+        ])
+    };
+    let overridden = |cluster| {
+        call(&payload(&released, &settings), cluster).passes().json["audit_annotations"]["overridden"].clone()
+    };
+    assert_eq!(overridden(selecting("web")), "keep");
+    assert_eq!(overridden(selecting("db")), Value::Null);
+    assert_eq!(overridden(selecting("web").with_broken("Service", Err(ReadError::Forbidden))), Value::Null);
+}
+
+const JOB_CONTROLLER: &str = "system:serviceaccount:kube-system:job-controller";
+
+/// Whether `user` may delete the Pod, changed by `patch`, under `rule`.
+fn may_delete(user: &str, rule: &Value, patch: &Value) -> bool {
+    validate(&delete(&json!({"userInfo": {"username": user}, "oldObject": patch})), &settings(rule))
+        .accepted()
+}
+
+#[rstest]
+fn workload_controllers_are_held_unless_the_rule_lets_them_pass(
+    #[values("replicaset", "replication", "statefulset", "daemon-set", "job", "cronjob")] controller: &str,
+) {
+    let account = |namespace: &str| format!("system:serviceaccount:{namespace}:{controller}-controller");
+    let (pass, pod) = (json!({"controllers": "pass"}), json!({}));
+    assert!(!may_delete(&account("kube-system"), &json!({}), &pod));
+    assert!(!may_delete(&account("kube-system"), &json!({"controllers": "hold"}), &pod));
+    assert!(may_delete(&account("kube-system"), &pass, &pod));
+    assert!(!may_delete(&account("demo"), &pass, &pod));
+}
+
+#[test]
+fn passing_one_rule_is_not_passing_another() {
+    let rules =
+        ["pass", "hold"].map(|name| json!({"name": name, "operations": ["delete"], "controllers": name}));
+    let response =
+        validate(&delete(&json!({"userInfo": {"username": JOB_CONTROLLER}})), &json!({"podRules": rules}));
+    assert_eq!(
+        response.is_denied(403, "hold").json["audit_annotations"],
+        json!({"denied-by": "podRules/hold"})
+    );
+    let mistyped = json!({"podRules": [{"name": "a", "operations": ["delete"], "controllers": "pas"}]});
+    assert!(validate_settings(&mistyped).unwrap_err().contains("podRules[0].controllers"));
+}
+
+fn exit(reason: &str) -> Value {
+    json!({"terminated": {"exitCode": 1, "reason": reason}})
+}
+
+#[rstest]
+#[case::no_status(json!([]), false)]
+#[case::bad_image(json!([{"state": {"waiting": {"reason": "ImagePullBackOff"}}}]), false)]
+#[case::missing_secret(json!([{"state": {"waiting": {"reason": "CreateContainerConfigError"}}}]), false)]
+#[case::bad_command(json!([{"restartCount": 3, "lastState": exit("StartError")}]), false)]
+#[case::ended_before_it_began(json!([{"state": exit("ContainerStatusUnknown")}]), false)]
+#[case::lost_while_running(json!([{"restartCount": 1, "state": exit("ContainerStatusUnknown")}]), true)]
+#[case::bad_image_after_a_crash(json!([{"state": {"waiting": {"reason": "ErrImagePull"}}, "lastState": exit("Error")}]), true)]
+#[case::exited(json!([{"state": exit("OOMKilled")}]), true)]
+#[case::another_runs(json!([{"state": {"waiting": {"reason": "ErrImagePull"}}}, {"state": {"running": {}}}]), true)]
+fn no_controller_is_held_for_a_pod_that_never_ran(
+    #[case] statuses: Value,
+    #[case] ran: bool,
+    #[values("containerStatuses", "initContainerStatuses")] list: &str,
+) {
+    let pod = json!({"status": merged(&json!({"containerStatuses": []}), &json!({list: statuses}))});
+    assert_eq!(may_delete(JOB_CONTROLLER, &json!({}), &pod), !ran);
+    assert!(!may_delete("alice", &json!({}), &pod));
+}
+
+#[rstest]
+#[case::crash_loop("Always", "Running", "lastState", 45, true)]
+#[case::young_crash_loop("Always", "Running", "lastState", 10, false)]
+#[case::before_its_first_restart("OnFailure", "Running", "state", 45, true)]
+#[case::restarted_by_its_own_policy("Never", "Running", "lastState", 45, true)]
+#[case::never_restarted("Never", "Running", "state", 45, false)]
+#[case::failed("OnFailure", "Failed", "state", 45, false)]
+fn crashes_renew_keep_for_but_not_for_a_controller(
+    #[case] restart_policy: &str,
+    #[case] phase: &str,
+    #[case] state: &str,
+    #[case] started: i64,
+    #[case] controller_passes: bool,
+) {
+    let statuses = json!([{state: {"terminated": {"exitCode": 1, "finishedAt": minutes_ago(1)}}}]);
+    let status = json!({"phase": phase, "startTime": minutes_ago(started), "containerStatuses": statuses});
+    let (rule, pod) =
+        (json!({"keepFor": "30m"}), json!({"spec": {"restartPolicy": restart_policy}, "status": status}));
+    assert_eq!(may_delete(JOB_CONTROLLER, &rule, &pod), controller_passes);
+    assert!(!may_delete("alice", &rule, &pod));
 }
 
 #[test]

@@ -18,6 +18,9 @@
     {{- $tests := list (print "request.?subResource.orValue('') in " (toJson $guarded)) }}
     {{- with $match.namespace }}{{ $tests = append $tests (print "request.namespace in " (toJson .)) }}{{ end }}
     {{- $tests = concat $tests (include "tidewaiter.notExempt" $rule | fromJsonArray) }}
+    {{- if eq (toString $rule.controllers) "pass" }}
+      {{- $tests = append $tests (printf "!(request.userInfo.username in %s)" (toJson $.part.accounts.workloadControllers)) }}
+    {{- end }}
     {{- $clauses = append $clauses (join " && " $tests) }}
     {{- if $match.serviceName }}{{ $keys = append $keys "match.serviceName" }}{{ end }}
   {{- end }}

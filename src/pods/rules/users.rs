@@ -1,0 +1,68 @@
+//! The parts of Kubernetes that delete Pods. None of them evicts one.
+//!
+//! These are the accounts that may delete Pods in kubernetes/kubernetes
+//! `plugin/pkg/auth/authorizer/rbac/bootstrappolicy`. A cluster test compares them with a live cluster's RBAC.
+
+use crate::json::{Error, Node};
+
+/// They clean up or make room. Stopping them would leave a cluster stuck.
+const NEVER_STOPPED: [&str; 8] = [
+    "system:serviceaccount:kube-system:generic-garbage-collector",
+    "system:serviceaccount:kube-system:pod-garbage-collector",
+    "system:serviceaccount:kube-system:namespace-controller",
+    // Also the account of the controller that removes Pods from tainted nodes.
+    "system:serviceaccount:kube-system:node-controller",
+    "system:serviceaccount:kube-system:device-taint-eviction-controller",
+    // It deletes the Pods that recycle volumes.
+    "system:serviceaccount:kube-system:persistent-volume-binder",
+    // Every controller, where the controller manager does not use service account credentials.
+    "system:kube-controller-manager",
+    // Preemption.
+    "system:kube-scheduler",
+];
+
+/// Each workload controller's account, with the kind that directly owns the Pods that it may delete.
+pub(super) const WORKLOAD_CONTROLLERS: [(&str, &str); 6] = [
+    ("system:serviceaccount:kube-system:replicaset-controller", "ReplicaSet"),
+    ("system:serviceaccount:kube-system:replication-controller", "ReplicationController"),
+    ("system:serviceaccount:kube-system:statefulset-controller", "StatefulSet"),
+    ("system:serviceaccount:kube-system:daemon-set-controller", "DaemonSet"),
+    ("system:serviceaccount:kube-system:job-controller", "Job"),
+    ("system:serviceaccount:kube-system:cronjob-controller", "Job"),
+];
+
+/// Who makes a request, as far as Pod rules tell users apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum User {
+    /// A kubelet, or one of [`NEVER_STOPPED`].
+    NeverStopped,
+    /// One of [`WORKLOAD_CONTROLLERS`].
+    WorkloadController,
+    /// A person, or a program that is no part of Kubernetes.
+    Other,
+}
+
+impl User {
+    pub fn of(user_info: Node<'_>) -> Result<Self, Error> {
+        let [name, groups] = user_info.fields(["username", "groups"])?;
+        let name = name.text()?;
+        if NEVER_STOPPED.contains(&&*name)
+            || name.starts_with("system:node:")
+            || groups.items()?.any(|group| group.is("system:nodes"))
+        {
+            Ok(Self::NeverStopped)
+        } else if WORKLOAD_CONTROLLERS.iter().any(|(account, _)| *account == name) {
+            Ok(Self::WorkloadController)
+        } else {
+            Ok(Self::Other)
+        }
+    }
+}
+
+/// The lists that the chart's conditions use.
+pub fn accounts() -> Vec<(&'static str, Vec<String>)> {
+    vec![
+        ("neverStopped", NEVER_STOPPED.map(String::from).into()),
+        ("workloadControllers", WORKLOAD_CONTROLLERS.map(|(account, _)| account.into()).into()),
+    ]
+}
