@@ -6,6 +6,7 @@ use std::fmt;
 use super::Mode;
 use crate::host::ClusterError;
 use crate::json::{self, Node};
+use crate::k8s::kinds::SizeError;
 
 /// Why a request is denied. When reasons differ, the one listed first gives the response its code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,8 +65,20 @@ pub enum Failure {
     #[error(transparent)]
     Cluster(#[from] ClusterError),
     /// Any other cause, such as a script that failed.
-    #[error("{0}")]
-    Other(String),
+    #[error("{message}")]
+    Other { code: Code, field: String, message: String },
+}
+
+impl From<SizeError> for Failure {
+    fn from(error: SizeError) -> Self {
+        match error {
+            SizeError::Unreadable(error) => Self::Unreadable(error),
+            SizeError::Reference { field, message } => Self::Other { code: Code::Forbidden, field, message },
+            SizeError::Read(message) => {
+                Self::Other { code: Code::ClusterRead, field: String::new(), message }
+            }
+        }
+    }
 }
 
 /// The findings of one request so far.
@@ -112,7 +125,7 @@ impl Findings {
                 self.unreadable
                     .push((self.finding(Some(Code::Unreadable), "", error.message().into()), error));
             }
-            Failure::Other(message) => self.deny("", message),
+            Failure::Other { code, field, message } => self.deny_as(code, &field, message),
             Failure::Cluster(error) => self.deny_as(Code::ClusterRead, "", error.to_string()),
         }
     }

@@ -9,7 +9,7 @@ use crate::k8s::ApiResource;
 use crate::k8s::kinds::{self, WorkloadKind};
 
 /// One part of the policy, such as the Pod rules.
-#[cfg_attr(not(feature = "offline"), expect(dead_code, reason = "the module generates no files"))]
+#[cfg_attr(not(feature = "offline"), allow(dead_code, reason = "the module generates no files"))]
 pub struct Part {
     /// Its key under `parts` in the chart's values, and the name of its chart template.
     pub name: &'static str,
@@ -21,6 +21,8 @@ pub struct Part {
     pub reads: fn() -> Vec<(&'static str, &'static Read)>,
     /// Named lists of users that it treats specially. The chart's conditions must agree with it.
     pub accounts: fn() -> Vec<(&'static str, Vec<String>)>,
+    /// Other named lists that the chart's template needs, such as the annotations that the part reads.
+    pub names: &'static [(&'static str, &'static [&'static str])],
     /// What `check` should point out about settings that are valid.
     pub advice: fn(Settings<'_>) -> Vec<String>,
 }
@@ -34,6 +36,7 @@ impl Part {
         queries: &[],
         reads: Vec::new,
         accounts: Vec::new,
+        names: &[],
         advice: |_| Vec::new(),
     };
 }
@@ -74,7 +77,7 @@ pub enum Resources {
 }
 
 /// Requests of one sort, and the check that judges them.
-#[cfg_attr(not(feature = "offline"), expect(dead_code, reason = "the module generates no files"))]
+#[cfg_attr(not(feature = "offline"), allow(dead_code, reason = "the module generates no files"))]
 pub struct Route {
     /// What the chart's template calls it.
     pub name: &'static str,
@@ -107,7 +110,7 @@ impl Route {
 }
 
 /// A cluster read. The chart grants it in `contextAwareResources` and in the RBAC.
-#[cfg_attr(not(feature = "offline"), expect(dead_code, reason = "the module generates no files"))]
+#[cfg_attr(not(feature = "offline"), allow(dead_code, reason = "the module generates no files"))]
 pub struct Read {
     /// What the chart's template calls it.
     pub name: &'static str,

@@ -9,7 +9,8 @@ mod problem;
 mod template;
 mod translation;
 
-use std::collections::BTreeSet;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aliases::Aliases;
 use container::Container;
@@ -21,7 +22,7 @@ use crate::admission::Operation::{Create, Update};
 use crate::admission::{
     Call, Context, Failure, Findings, MAX_PAYLOAD, Mode, Part, Read, Resources, Route, Section,
 };
-use crate::json::Edits;
+use crate::json::{Edits, Error};
 use crate::k8s::core;
 
 pub const PART: Part = Part {
@@ -114,6 +115,22 @@ fn admit_pod(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     Ok(())
 }
 
+/// The real resource of each alias that the request's namespace may use, whatever the sections' modes.
+pub fn real_names(cx: Context<'_>, with_fpga: bool) -> Result<BTreeMap<String, String>, Failure> {
+    let (section, mut names) = (cx.settings.section(aliases::RULE), BTreeMap::new());
+    if !section.is_empty() {
+        names.extend(Aliases::new(section, &namespace(cx)?)?.resources()?);
+    }
+    if with_fpga {
+        names.extend(fpga::real_names(cx, &namespace(cx)?)?);
+    }
+    Ok(names)
+}
+
+fn namespace(cx: Context<'_>) -> Result<Cow<'_, str>, Error> {
+    Ok(Some(cx.request.namespace()?).filter(|namespace| !namespace.is_empty()).unwrap_or("default".into()))
+}
+
 /// The containers that ask for an extended resource. With none, the settings are never decoded.
 fn containers<'a>(
     cx: Context<'a>,
@@ -140,8 +157,7 @@ fn each_translator<'a>(
     out: &mut Findings,
     mut check: impl FnMut(&mut dyn Translator<'a>, &mut Findings) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let namespace = cx.request.namespace()?;
-    let namespace = if namespace.is_empty() { "default" } else { &namespace };
+    let namespace = &*namespace(cx)?;
     let devices = || containers.iter().flat_map(|container| &container.devices);
     if devices().any(|device| device.name.starts_with(fpga::PREFIX)) {
         let settings: fpga::Settings = cx.settings.section(fpga::RULE).decode()?;

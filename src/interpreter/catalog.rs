@@ -12,6 +12,7 @@ use super::{Interpreter, Settings};
 use crate::admission::{self, Failure};
 use crate::host::{ClusterError, Host};
 use crate::json::{Document, Error, Node};
+use crate::k8s::kinds::Kinds;
 
 /// The kind that an interpreter is for. Group, version and kind must all match.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,14 +35,17 @@ pub struct Interpreters<'a> {
     pub(super) configured: Vec<Customization<'a>>,
     /// Whether the cluster supplies customizations too.
     pub from_cluster: bool,
+    /// The kinds that need no script.
+    pub kinds: Kinds,
     host: &'a dyn Host,
     listed: OnceCell<Result<Option<Document<'static>>, ClusterError>>,
 }
 
 impl<'a> Interpreters<'a> {
-    /// Reads the `interpreters` section of the settings. It makes no host call and compiles nothing.
+    /// Reads `interpreters` and `workloadKinds` in the settings. It makes no host call and compiles nothing.
     pub fn new(settings: admission::Settings<'a>, host: &'a dyn Host) -> Result<Self, Error> {
-        let section = settings.section(super::SECTION);
+        let (section, kinds) =
+            (settings.section(super::SECTION), Kinds::read(settings.section(Kinds::SECTION))?);
         let settings = Settings::read(section)?;
         let objects = settings.customizations.iter().map(|object| object.node(section));
         Ok(Self {
@@ -49,6 +53,7 @@ impl<'a> Interpreters<'a> {
             given: Vec::new(),
             configured: objects.map(Customization::read).collect::<Result<_, _>>()?,
             from_cluster: settings.from_cluster,
+            kinds,
             host,
             listed: OnceCell::new(),
         })
@@ -57,9 +62,19 @@ impl<'a> Interpreters<'a> {
     /// The interpreter of a kind. For an unknown kind it supports no operation.
     pub fn for_kind(&self, api_version: &str, kind: &str) -> Result<Interpreter<'_>, Failure> {
         let wanted = Target { api_version: api_version.into(), kind: kind.into() };
-        let mut interpreter = Interpreter::new(&self.engine, Builtin::of(api_version, kind));
-        for source in [&self.given, &self.configured, &self.in_cluster()?] {
-            interpreter.fill_from(source.iter().filter(|customization| customization.target == wanted))?;
+        let builtin = Builtin::of(&self.kinds, api_version, kind);
+        let mut interpreter = Interpreter::new(&self.engine, builtin);
+        // `workloadKinds` is part of the settings, so it comes before the cluster's scripts for a size.
+        let is_described = builtin.is_some_and(|builtin| builtin.kind.is_custom());
+        for (source, with_size) in
+            [(&self.given, true), (&self.configured, true), (&self.in_cluster()?, !is_described)]
+        {
+            if !source.is_empty() {
+                interpreter.fill_from(
+                    source.iter().filter(|customization| customization.target == wanted),
+                    with_size,
+                )?;
+            }
         }
         Ok(interpreter)
     }
@@ -72,7 +87,10 @@ impl<'a> Interpreters<'a> {
     /// The kinds that the settings and the built-in interpreters cover. It makes no host call.
     pub fn local_targets(&self) -> BTreeSet<Target<'_>> {
         let mut targets = BTreeSet::new();
-        targets.extend(Builtin::targets());
+        let built_in = self.kinds.iter().map(|kind| kind.resource);
+        targets.extend(
+            built_in.map(|known| Target { api_version: known.api_version.into(), kind: known.kind.into() }),
+        );
         targets.extend(self.configured.iter().map(|customization| customization.target.clone()));
         targets
     }

@@ -70,7 +70,7 @@ impl Dependency {
 }
 
 /// Sorts the dependencies of `object`, drops duplicates and marks the optional ones.
-pub fn settle(found: Vec<Dependency>, object: Node<'_>) -> Vec<Dependency> {
+pub fn normalize(found: Vec<Dependency>, object: Node<'_>) -> Vec<Dependency> {
     let mut references = References::new();
     if let Ok(spec) = object.field("spec") {
         note_references(spec, "", &mut references);
@@ -92,12 +92,12 @@ type References = BTreeMap<String, bool>;
 
 /// Finds references by Kubernetes' conventions, since an interpreter does not say which are optional:
 /// `secretName: x`, `secretRef: {name: x}` and `{kind: Secret, name: x}`, and the same for ConfigMaps.
-fn note_references(value: Node<'_>, under: &str, references: &mut References) {
+fn note_references(value: Node<'_>, parent_key: &str, references: &mut References) {
     if value.kind() == Kind::List {
-        value.items().into_iter().flatten().for_each(|item| note_references(item, under, references));
+        value.items().into_iter().flatten().for_each(|item| note_references(item, parent_key, references));
     }
     if value.kind() != Kind::Object
-        || ["metadata", "annotations", "labels", "matchLabels", "nodeSelector"].contains(&under)
+        || ["metadata", "annotations", "labels", "matchLabels", "nodeSelector"].contains(&parent_key)
     {
         return;
     }
@@ -107,7 +107,7 @@ fn note_references(value: Node<'_>, under: &str, references: &mut References) {
             note_references(member, &key, references);
             continue;
         }
-        let context = if key == "name" { under } else { &key }.to_ascii_lowercase();
+        let context = if key == "name" { parent_key } else { &key }.to_ascii_lowercase();
         for (kind, word) in [("Secret", "secret"), ("ConfigMap", "configmap")] {
             if context.contains(word) || (key == "name" && stated_kind.is(kind)) {
                 let name = member.text().unwrap_or_default();

@@ -1,8 +1,9 @@
 //! Why an operation has no result.
 
 use super::Operation;
-use crate::admission::Failure;
+use crate::admission::{Code, Failure};
 use crate::json;
+use crate::k8s::kinds::SizeError;
 use crate::lua::{Fault, InternalError};
 
 /// Why an operation has no result.
@@ -17,16 +18,29 @@ pub enum Error {
     /// The object or the customization cannot be read.
     #[error(transparent)]
     Unreadable(#[from] json::Error),
+    /// The built-in count failed.
+    #[error(transparent)]
+    Size(SizeError),
     /// Nothing implements the operation for this kind.
     #[error("no interpreter implements {0} for this kind")]
     Unsupported(Operation),
+}
+
+impl From<SizeError> for Error {
+    fn from(error: SizeError) -> Self {
+        match error {
+            SizeError::Unreadable(error) => Self::Unreadable(error),
+            error => Self::Size(error),
+        }
+    }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Unreadable(error) => Self::Unreadable(error),
-            error => Self::Other(error.to_string()),
+            Error::Size(error) => error.into(),
+            error => Self::Other { code: Code::Forbidden, field: String::new(), message: error.to_string() },
         }
     }
 }

@@ -14,6 +14,7 @@ pub static LIBRARY: Library = Library {
         ("accuratePodRequirements", accurate_pod_requirements),
         ("getPodDependencies", get_pod_dependencies),
         ("getResourceQuantity", get_resource_quantity),
+        ("podRequirements", pod_requirements),
         ("resourceAdd", resource_add),
     ],
 };
@@ -42,6 +43,12 @@ fn get_resource_quantity(call: &mut Call<'_>) -> Result<()> {
 fn accurate_pod_requirements(call: &mut Call<'_>) -> Result<()> {
     expect_arguments(call, 1, "one argument, a Pod template")?;
     push_for_pod_spec(call, &|spec| Ok(pod::replicas(1, spec, Counting::Karmada)?.requirements))
+}
+
+/// Not in Karmada. It has the result of `accuratePodRequirements`, counted as the scheduler does.
+fn pod_requirements(call: &mut Call<'_>) -> Result<()> {
+    expect_arguments(call, 1, "one argument, a Pod template")?;
+    push_for_pod_spec(call, &|spec| Ok(pod::replicas(1, spec, Counting::Kubernetes)?.requirements))
 }
 
 fn get_pod_dependencies(call: &mut Call<'_>) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Karmada's resource interpreters: what a workload of any kind asks for, depends on and reports.
 //!
-//! A `ResourceInterpreterCustomization` holds one Lua script for each [`Operation`]. Kubernetes' own
-//! workloads have built-in interpreters, which a script overrides one operation at a time.
+//! A `ResourceInterpreterCustomization` holds one Lua script for each [`Operation`]. The kinds in the
+//! table of workload kinds have built-in interpreters, which a script overrides one operation at a time.
 
 mod admission;
 mod builtin;
@@ -20,6 +20,7 @@ mod results;
 mod schema;
 mod script;
 mod settings;
+mod size;
 #[cfg(feature = "offline")]
 mod testdata;
 
@@ -32,7 +33,7 @@ pub(crate) use error::Error;
 pub use inspection::{Inspection, ScriptState};
 pub use operation::Operation;
 pub(crate) use resolved::Interpreter;
-pub(crate) use results::{Replicas, Resources};
+use results::Replicas;
 use settings::Settings;
 #[cfg(feature = "offline")]
 pub use testdata::TestCase;

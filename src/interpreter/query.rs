@@ -68,8 +68,8 @@ fn run(
         Operation::InterpretStatus => interpreter.status(object)?,
         Operation::AggregateStatus => interpreter.aggregate_status(object, request.field("statusItems")?)?,
         Operation::InterpretHealth => interpreter.healthy(object)?.to_string(),
-        Operation::InterpretDependency => {
-            list(interpreter.dependencies(object)?.iter().map(|dependency| dependency.to_json()).collect())
-        }
+        Operation::InterpretDependency => list(
+            interpreter.dependencies(object, false)?.iter().map(|dependency| dependency.to_json()).collect(),
+        ),
     }])
 }

@@ -2,23 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use super::builtin::Builtin;
+use super::builtin::{Builtin, Native};
 use super::customization::Customization;
 use super::results::{Component, Replicas};
 use super::script::{Engine, Script};
 use super::{Dependency, Error, Operation, dependencies};
 use crate::json::{self, Node};
+use crate::k8s::kinds::WorkloadKind;
 
 /// The interpreter of one kind. Each operation fails with [`Error::Unsupported`] unless it is supported.
 pub struct Interpreter<'a> {
     engine: &'a Engine<'a>,
     /// In order of precedence.
     scripts: Vec<Script<'a>>,
-    builtin: Option<Builtin>,
+    builtin: Option<Builtin<'a>>,
 }
 
 impl<'a> Interpreter<'a> {
-    pub(super) fn new(engine: &'a Engine<'a>, builtin: Option<Builtin>) -> Self {
+    pub(super) fn new(engine: &'a Engine<'a>, builtin: Option<Builtin<'a>>) -> Self {
         Self { engine, scripts: Vec::new(), builtin }
     }
 
@@ -26,6 +27,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn fill_from<'s>(
         &mut self,
         source: impl Iterator<Item = &'s Customization<'a>>,
+        with_size: bool,
     ) -> Result<(), json::Error>
     where
         'a: 's,
@@ -33,7 +35,11 @@ impl<'a> Interpreter<'a> {
         let mut by_name = BTreeMap::new();
         by_name.extend(source.enumerate().map(|(position, found)| ((&found.name, position), found)));
         for operation in Operation::ALL {
-            if self.script(operation).is_some() {
+            let is_size = matches!(
+                operation,
+                Operation::InterpretReplica | Operation::InterpretComponent | Operation::ReviseReplica
+            );
+            if self.has_script(operation) || is_size && !with_size {
                 continue;
             }
             for customization in by_name.values() {
@@ -48,43 +54,63 @@ impl<'a> Interpreter<'a> {
         self.builtin.is_some() || !self.scripts.is_empty()
     }
 
+    /// The kind's row in the table, or its entry in `workloadKinds`.
+    pub fn kind(&self) -> Option<WorkloadKind<'a>> {
+        self.builtin.map(|builtin| builtin.kind)
+    }
+
+    pub fn has_script(&self, operation: Operation) -> bool {
+        self.script(operation).is_some()
+    }
+
     /// Whether a script or built-in code implements `operation`.
     pub fn supports(&self, operation: Operation) -> bool {
-        self.script(operation).is_some() || self.builtin(operation).is_ok()
+        self.has_script(operation) || self.builtin(operation).is_ok()
     }
 
     /// The replica count, and what each replica requires. A script may return negative amounts.
     pub fn replicas(&self, object: Node<'_>) -> Result<Replicas, Error> {
         match self.script(Operation::InterpretReplica) {
             Some(script) => script.replicas(object),
-            None => Ok(self.builtin(Operation::InterpretReplica)?.replicas(object)?),
+            None => self.builtin(Operation::InterpretReplica)?.replicas(object),
         }
     }
 
-    /// The workload's kinds of Pod. No built-in interpreter has this operation.
+    /// The workload's kinds of Pod.
     pub fn components(&self, object: Node<'_>) -> Result<Vec<Component>, Error> {
-        let operation = Operation::InterpretComponent;
-        self.script(operation).ok_or(Error::Unsupported(operation))?.components(object)
+        match self.script(Operation::InterpretComponent) {
+            Some(script) => script.components(object),
+            None => self.builtin(Operation::InterpretComponent)?.components(object),
+        }
     }
 
     /// The objects that `object` needs, sorted and without duplicates.
-    pub fn dependencies(&self, object: Node<'_>) -> Result<Vec<Dependency>, Error> {
+    /// `nil_is_none` lets a script return nil for none, which Karmada refuses although its own scripts do it.
+    pub fn dependencies(&self, object: Node<'_>, nil_is_none: bool) -> Result<Vec<Dependency>, Error> {
         let operation = Operation::InterpretDependency;
         let mut found = Vec::new();
         if self.script(operation).is_none() {
             found = self.builtin(operation)?.dependencies(object)?;
         }
         for script in self.scripts.iter().filter(|script| script.operation == operation) {
-            found.append(&mut script.dependencies(object)?);
+            found.append(&mut script.dependencies(object, nil_is_none)?);
         }
-        Ok(dependencies::settle(found, object))
+        Ok(dependencies::normalize(found, object))
     }
 
-    /// Whether `object` is healthy.
+    /// Whether `object` is healthy, as Karmada means it.
     pub fn healthy(&self, object: Node<'_>) -> Result<bool, Error> {
         match self.script(Operation::InterpretHealth) {
             Some(script) => script.healthy(object),
-            None => Ok(self.builtin(Operation::InterpretHealth)?.healthy(object)?),
+            None => Ok(self.native(Operation::InterpretHealth)?.healthy(object)?),
+        }
+    }
+
+    /// Whether `object` is healthy and has no rollout to wait for, as `kubectl rollout status` means it.
+    pub fn is_settled(&self, object: Node<'_>) -> Result<bool, Error> {
+        match self.script(Operation::InterpretHealth) {
+            Some(script) => script.healthy(object),
+            None => Ok(self.native(Operation::InterpretHealth)?.is_settled(object)?),
         }
     }
 
@@ -100,7 +126,7 @@ impl<'a> Interpreter<'a> {
     pub fn retain(&self, desired: Node<'_>, observed: Node<'_>) -> Result<String, Error> {
         match self.script(Operation::Retain) {
             Some(script) => script.retain(desired, observed),
-            None => Ok(self.builtin(Operation::Retain)?.retain(desired, observed)?),
+            None => Ok(self.native(Operation::Retain)?.retain(desired, observed)?),
         }
     }
 
@@ -108,7 +134,7 @@ impl<'a> Interpreter<'a> {
     pub(super) fn status(&self, object: Node<'_>) -> Result<String, Error> {
         match self.script(Operation::InterpretStatus) {
             Some(script) => script.status(object),
-            None => Ok(self.builtin(Operation::InterpretStatus)?.status(object)?),
+            None => Ok(self.native(Operation::InterpretStatus)?.status(object)?),
         }
     }
 
@@ -117,7 +143,7 @@ impl<'a> Interpreter<'a> {
         match self.script(Operation::AggregateStatus) {
             Some(script) => script.aggregate_status(object, items),
             None => {
-                let builtin = self.builtin(Operation::AggregateStatus)?;
+                let builtin = self.native(Operation::AggregateStatus)?;
                 Ok(builtin.aggregate_status(object, items, self.engine.now())?)
             }
         }
@@ -127,7 +153,11 @@ impl<'a> Interpreter<'a> {
         self.scripts.iter().find(|script| script.operation == operation)
     }
 
-    fn builtin(&self, operation: Operation) -> Result<Builtin, Error> {
+    fn native(&self, operation: Operation) -> Result<Native, Error> {
+        self.builtin(operation)?.native.ok_or(Error::Unsupported(operation))
+    }
+
+    fn builtin(&self, operation: Operation) -> Result<Builtin<'a>, Error> {
         self.builtin.filter(|builtin| builtin.supports(operation)).ok_or(Error::Unsupported(operation))
     }
 }

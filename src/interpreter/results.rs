@@ -1,25 +1,35 @@
 //! What a workload asks for.
 
-use std::collections::BTreeMap;
-
 use super::schema::Object;
 use crate::json::{self, Error, Node};
 use crate::k8s::Quantity;
+use crate::k8s::pod_resources::ResourceList;
 
-/// Amounts by resource name.
-pub type Resources = BTreeMap<String, Quantity>;
-
-/// A number of like Pods.
+/// A number of identical Pods.
 #[derive(Debug, Clone)]
 pub struct Replicas {
     pub count: i64,
     /// What each of them requests.
-    pub requests: Resources,
+    pub requests: ResourceList,
     /// Karmada's `ReplicaRequirements` as JSON text, with the requests among them.
     pub(super) requirements: Option<String>,
 }
 
 impl Replicas {
+    /// `node_claim` holds the members of Karmada's `NodeClaim`.
+    pub(super) fn requesting(count: i64, requests: ResourceList, node_claim: Object) -> Self {
+        let mut requirements = Object::default();
+        if !node_claim.is_empty() {
+            requirements.add("nodeClaim", &node_claim.finish());
+        }
+        if !requests.is_empty() {
+            let mut list = Object::default();
+            requests.iter().for_each(|(name, amount)| list.add(name, &json::quote(&amount.to_string())));
+            requirements.add("resourceRequest", &list.finish());
+        }
+        Self { count, requests, requirements: (!requirements.is_empty()).then(|| requirements.finish()) }
+    }
+
     /// `requirements` is null or conforms to its schema.
     pub(super) fn read(count: i64, requirements: Node<'_>) -> Result<Self, Error> {
         Ok(Self {
@@ -58,8 +68,8 @@ impl Component {
 }
 
 /// A Kubernetes `ResourceList`.
-pub(super) fn resources(list: Node<'_>) -> Result<Resources, Error> {
-    let mut resources = Resources::new();
+pub(super) fn resources(list: Node<'_>) -> Result<ResourceList, Error> {
+    let mut resources = ResourceList::new();
     for (name, amount) in list.sorted()? {
         resources.insert(name.into(), Quantity::read(amount)?);
     }

@@ -91,12 +91,11 @@ impl<'a> Script<'a> {
         }
     }
 
-    pub fn dependencies(&self, object: Node<'_>) -> Result<Vec<Dependency>, Error> {
-        self.call(&[object.raw()], EmptyValues::Drop)?.list(
-            "dependencies",
-            &schema::DEPENDENCIES,
-            Dependency::read,
-        )
+    pub fn dependencies(&self, object: Node<'_>, nil_is_none: bool) -> Result<Vec<Dependency>, Error> {
+        match self.call(&[object.raw()], EmptyValues::Drop)? {
+            Outcome { values: [ReturnValue::Nil, _], .. } if nil_is_none => Ok(Vec::new()),
+            outcome => outcome.list("dependencies", &schema::DEPENDENCIES, Dependency::read),
+        }
     }
 
     pub fn healthy(&self, object: Node<'_>) -> Result<bool, Error> {

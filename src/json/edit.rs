@@ -48,6 +48,17 @@ impl Edits {
         Ok(())
     }
 
+    /// Gives the member at `path` the value `json`, and creates the objects on the way that are missing.
+    pub fn set_path(&mut self, object: Node<'_>, path: &[&str], json: &str) -> Result<(), Error> {
+        let [key, rest @ ..] = path else { return Ok(()) };
+        let member = object.field(key)?;
+        if !rest.is_empty() && !member.is_null() {
+            return self.set_path(member, rest, json);
+        }
+        let nested = rest.iter().rfold(json.to_owned(), |inner, key| format!("{{{}:{inner}}}", quote(key)));
+        self.set(object, key, nested)
+    }
+
     /// Adds `elements` to the end of the list `key` of `object`. It creates the list if there is none.
     pub fn append(&mut self, object: Node<'_>, key: &str, elements: &[String]) -> Result<(), Error> {
         let list = object.field(key)?;

@@ -18,7 +18,6 @@ pub use decode::Embedded;
 pub use edit::Edits;
 pub use error::Error;
 pub use node::{Kind, Node};
-#[cfg(feature = "offline")]
 pub(crate) use path::push_key;
 pub use scan::{Document, MAX_DEPTH};
 

@@ -163,9 +163,14 @@ impl<'a> Node<'a> {
     /// The member `key`, which is absent if this value is no object.
     pub fn get(self, key: &str) -> Self {
         match self.kind() {
-            Kind::Object => self.field(key).unwrap_or(self.sibling(ABSENT)),
-            _ => self.sibling(ABSENT),
+            Kind::Object => self.field(key).unwrap_or(self.absent()),
+            _ => self.absent(),
         }
+    }
+
+    /// A member of the same document that is not there.
+    pub(crate) fn absent(self) -> Self {
+        self.sibling(ABSENT)
     }
 
     /// The member `key` of an object, which must not be null or absent.

@@ -2,6 +2,7 @@
 
 pub(crate) mod kinds;
 pub mod names;
+pub(crate) mod pod_resources;
 mod quantity;
 mod resource;
 mod selector;

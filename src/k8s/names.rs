@@ -42,3 +42,8 @@ pub fn is_extended_resource(text: &str) -> bool {
         && is_qualified_name(&["requests.", text].concat())
         && is_qualified_name(text)
 }
+
+/// Whether a name can go into a URL as it is. No object has any other name.
+pub fn is_path_segment(text: &str) -> bool {
+    !text.contains(['/', '%', '?', '#']) && !matches!(text, "" | "." | "..")
+}

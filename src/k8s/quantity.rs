@@ -43,6 +43,9 @@ pub enum QuantityError {
 }
 
 impl Quantity {
+    /// One unit in billionths.
+    pub(crate) const ONE: i128 = ONE;
+
     /// A whole number of units.
     pub fn from_units(units: i64, format: Format) -> Self {
         Self { nanos: i128::from(units) * ONE, format }
@@ -88,6 +91,11 @@ impl Quantity {
     pub fn checked_add(self, other: Self) -> Option<Self> {
         let format = if self.nanos == 0 { other.format } else { self.format };
         Some(Self { nanos: self.nanos.checked_add(other.nanos)?, format })
+    }
+
+    /// The sum, or the largest amount if that overflows.
+    pub(crate) fn saturating_add(self, other: Self) -> Self {
+        self.checked_add(other).unwrap_or(Self { nanos: i128::MAX, ..self })
     }
 
     /// The amount `times` over.

@@ -34,7 +34,7 @@ fn container_requests(container: Node<'_>, edits: &mut Edits) -> Result<(), Erro
 /// Fills in the counts and names of a built-in kind.
 pub fn built_in(object: Node<'_>, (group, kind): (&str, &str), edits: &mut Edits) -> Result<(), Error> {
     let Some(row) = kinds::find(group, kind).filter(|row| row.resource.is_native()) else { return Ok(()) };
-    let Some(paths) = row.pod_sets.first() else { return Ok(()) };
+    let Some(paths) = row.pod_sets.iter().next() else { return Ok(()) };
     let spec = object.field("spec")?;
     // Only counts directly under `spec` get a default, and `completions` only together with the count.
     let key = |path: &'static str| path.strip_prefix("spec.").filter(|key| !key.contains('.'));

@@ -111,6 +111,11 @@ fn find(group: &str, kind: &str) -> Option<&'static BuiltIn> {
     BUILT_IN.iter().find(|row| row.kind == kind && row.group == group)
 }
 
+/// Whether Kubernetes itself serves the kind.
+pub fn is_built_in(group: &str, kind: &str) -> bool {
+    find(group, kind).is_some()
+}
+
 /// Whether objects of a kind have no namespace.
 pub fn is_cluster_scoped(group: &str, kind: &str) -> bool {
     match find(group, kind) {
@@ -126,7 +131,11 @@ pub fn is_cluster_scoped(group: &str, kind: &str) -> bool {
 
 /// The resource name of a kind, such as `networkpolicies`.
 pub fn plural(group: &str, kind: &str) -> String {
-    find(group, kind).map_or_else(|| english_plural(kind), |row| row.plural.into())
+    let workload = || crate::k8s::kinds::find(group, kind).map(|row| row.resource.plural);
+    find(group, kind)
+        .map(|row| row.plural)
+        .or_else(workload)
+        .map_or_else(|| english_plural(kind), String::from)
 }
 
 fn english_plural(kind: &str) -> String {

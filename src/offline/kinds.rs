@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use super::discovery;
 use crate::hooks;
 use crate::parts::facts;
 
@@ -22,7 +23,7 @@ pub fn misspelling(group: &str, kind: &str) -> Option<String> {
     if !is_well_formed(kind) {
         return Some("a kind has only ASCII letters, digits and dashes".into());
     }
-    if KNOWN.contains(&(group, kind)) {
+    if KNOWN.contains(&(group, kind)) || discovery::is_built_in(group, kind) {
         return None;
     }
     // Only Kubernetes' own groups have no dot.

@@ -65,6 +65,8 @@ pub struct PartFacts {
     pub reads: BTreeMap<&'static str, Vec<Grant>>,
     /// Named lists of users that it treats specially.
     pub accounts: BTreeMap<&'static str, Vec<String>>,
+    /// Other named lists that its template needs.
+    pub names: BTreeMap<&'static str, &'static [&'static str]>,
 }
 
 /// A rule of an admission webhook.
@@ -149,6 +151,7 @@ fn part_facts(part: &Part) -> PartFacts {
         routes: part.routes.iter().map(|route| (route.name, webhook_rules(route))).collect(),
         keys,
         reads,
+        names: part.names.iter().copied().collect(),
         accounts: (part.accounts)().into_iter().collect(),
     }
 }

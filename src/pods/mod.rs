@@ -24,6 +24,7 @@ pub(crate) const PART: Part = Part {
     reads: rules::reads,
     accounts: rules::accounts,
     advice: rules::advice,
+    ..Part::EMPTY
 };
 
 fn status_query(request: Node<'_>) -> Result<String, Error> {

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::meter::MAX_READS;
 use crate::admission::{Context, Failure};
 use crate::host::Place;
 use crate::interpreter::{Dependency, Interpreter};
 use crate::json::Node;
-
-/// Each is a round trip to the API server, and the host allows a request about one second.
-const MOST_READS: usize = 128;
+use crate::k8s::names;
 
 /// What is wrong with the dependencies that `object` has and `stored` had not.
 pub fn problems(
@@ -18,7 +17,9 @@ pub fn problems(
     stored: Option<Node<'_>>,
 ) -> Result<Vec<String>, Failure> {
     let required = |object| {
-        interpreter.dependencies(object).map(|all| all.into_iter().filter(|dependency| !dependency.optional))
+        interpreter
+            .dependencies(object, true)
+            .map(|all| all.into_iter().filter(|dependency| !dependency.optional))
     };
     let known: Vec<_> = stored.and_then(|stored| required(stored).ok()).into_iter().flatten().collect();
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
@@ -26,10 +27,10 @@ pub fn problems(
     let is_known =
         |new: &Dependency| by_name.get(&*new.name).into_iter().flatten().any(|old| is_same(old, new));
     let new = required(object)?.filter(|new| !is_known(new));
-    let new: Vec<_> = new.take(MOST_READS + 1).collect();
-    if new.len() > MOST_READS {
+    let new: Vec<_> = new.take(MAX_READS + 1).collect();
+    if new.len() > MAX_READS {
         return Ok(vec![format!(
-            "it names more than the limit of {MOST_READS} new dependencies; add them in several steps"
+            "it names more than the limit of {MAX_READS} new dependencies; add them in several steps"
         )]);
     }
     let own_namespace = cx.request.namespace()?;
@@ -55,9 +56,10 @@ fn is_same(a: &Dependency, b: &Dependency) -> bool {
 }
 
 fn exists(cx: Context<'_>, place: Place<'_>, dependency: &Dependency) -> Result<bool, Failure> {
-    // These end up in a URL, and no object has a name with such characters.
-    let is_segment = |text: &str| !text.contains(['/', '%', '?', '#']) && text != "." && text != "..";
-    if !is_segment(&dependency.name) || !is_segment(&dependency.namespace) {
+    if [&dependency.name, &dependency.namespace]
+        .iter()
+        .any(|text| !text.is_empty() && !names::is_path_segment(text))
+    {
         return Ok(false);
     }
     let Some(selector) = dependency.selector.as_ref().filter(|_| dependency.name.is_empty()) else {

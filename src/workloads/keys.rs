@@ -1,9 +1,11 @@
 //! What each key of a workload rule needs: interpreter operations and cluster reads.
 
 use super::settings::WorkloadRule;
+use super::{claims, limit_ranges};
 use crate::admission::{Call, Read};
 use crate::interpreter::{Interpreter, Operation};
-use crate::k8s::core;
+use crate::k8s::kinds::{self, WorkloadKind};
+use crate::k8s::{ApiResource, core};
 
 /// A key of a workload rule.
 pub struct Key {
@@ -16,24 +18,32 @@ pub struct Key {
 
 const SIZE: &[Operation] = &[Operation::InterpretReplica, Operation::InterpretComponent];
 
-pub const MAX_REPLICAS: Key =
-    Key { name: "maxReplicas", is_set: |rule| rule.max_replicas.is_some(), operations: SIZE, reads: &[] };
+pub const MAX_REPLICAS: Key = Key {
+    name: "maxReplicas",
+    is_set: |rule| rule.max_replicas.is_some(),
+    operations: SIZE,
+    reads: &[SCALED_GROUPS, REFERENCES, CANDIDATES, OWNERS],
+};
 
-pub const MAX_RESOURCES: Key =
-    Key { name: "maxResources", is_set: |rule| !rule.caps.is_empty(), operations: SIZE, reads: &[SCALED] };
+pub const MAX_RESOURCES: Key = Key {
+    name: "maxResources",
+    is_set: |rule| !rule.limits.is_empty(),
+    operations: SIZE,
+    reads: &[SCALED, REFERENCES, CANDIDATES, OWNERS, REVISIONS, CLAIMS, LIMIT_RANGES],
+};
 
 pub const REQUIRE_DEPENDENCIES: Key = Key {
     name: "requireDependencies",
     is_set: |rule| rule.require_dependencies,
     operations: &[Operation::InterpretDependency],
-    reads: &[DEPENDENCIES],
+    reads: &[DEPENDENCIES, OWNERS],
 };
 
-pub const REQUIRE_HEALTHY_TO_GROW: Key = Key {
+const REQUIRE_HEALTHY_TO_GROW: Key = Key {
     name: "requireHealthyToGrow",
     is_set: |rule| rule.require_healthy_to_grow,
     operations: &[Operation::InterpretHealth],
-    reads: &[SCALED],
+    reads: &[SCALED, REFERENCES, CANDIDATES, OWNERS],
 };
 
 const RETAIN_FOR: Key =
@@ -43,10 +53,37 @@ pub const KEYS: &[Key] =
     &[MAX_REPLICAS, MAX_RESOURCES, REQUIRE_DEPENDENCIES, REQUIRE_HEALTHY_TO_GROW, RETAIN_FOR];
 
 /// The workload behind a Scale, which carries only a count.
-pub const SCALED: Read = Read {
-    for_kind: |kind| kind.scale.map(|_| kind.resource).into_iter().collect(),
-    ..Read::new("scaled", &[Call::Get], &[])
-};
+const SCALED: Read =
+    per_kind("scaled", &[Call::Get], |kind| kind.scale.map(|_| kind.resource).into_iter().collect());
+
+/// The same, only for the kinds where that count is not the number of Pods.
+const SCALED_GROUPS: Read = per_kind("scaledGroups", &[Call::Get], |kind| {
+    kind.scale.filter(|_| !kind.scales_pods()).map(|_| kind.resource).into_iter().collect()
+});
+
+/// The runtime or the workload that a workload takes its template from.
+const REFERENCES: Read = per_kind("references", &[Call::Get], |kind| or_wrapped(kind, |kind| kind.gets));
+
+/// The runtimes among which the operator chooses.
+const CANDIDATES: Read =
+    per_kind("candidates", &[Call::ListNamespace, Call::ListAll], |kind| or_wrapped(kind, |kind| kind.lists));
+
+/// An owner and the kinds below it. Only a rule that covers more than one kind reads them.
+const OWNERS: Read = per_kind("owners", &[Call::Get], |kind| {
+    let chain = [kind.resource].into_iter().chain(kind.creates.iter().copied());
+    // The children of Kubernetes' own kinds are trusted without a read. Their grandchildren are not.
+    if kind.resource.is_native() && kind.creates.is_empty() { Vec::new() } else { chain.collect() }
+});
+
+/// Older templates, for a workload that grows during a rollout.
+const REVISIONS: Read =
+    per_kind("revisions", &[Call::ListNamespace], |kind| kind.revisions.into_iter().collect());
+
+/// Only for a cap that names a device class.
+const CLAIMS: Read = Read::new("claims", &[Call::Get], claims::RESOURCES);
+
+/// Only for a cap on CPU, memory or ephemeral storage.
+const LIMIT_RANGES: Read = Read::new("limitRanges", &[Call::ListNamespace], &[limit_ranges::RESOURCE]);
 
 const DEPENDENCIES: Read = Read::new(
     "dependencies",
@@ -54,15 +91,36 @@ const DEPENDENCIES: Read = Read::new(
     &[core::CONFIG_MAP, core::VOLUME_CLAIM, core::SECRET, core::SERVICE_ACCOUNT],
 );
 
+type Kind = WorkloadKind<'static>;
+
+const fn per_kind(
+    name: &'static str,
+    calls: &'static [Call],
+    for_kind: fn(&Kind) -> Vec<ApiResource<'static>>,
+) -> Read {
+    Read { for_kind, ..Read::new(name, calls, &[]) }
+}
+
+/// What a kind reads, which for an AppWrapper is what any kind reads.
+fn or_wrapped(kind: &Kind, reads: fn(&Kind) -> &'static [ApiResource<'static>]) -> Vec<ApiResource<'static>> {
+    if kind.creates_any_kind() {
+        kinds::workloads().flat_map(reads).copied().collect()
+    } else {
+        reads(kind).to_vec()
+    }
+}
+
 impl Key {
     /// Whether `interpreter` can answer what this key asks.
     pub fn works_with(&self, interpreter: &Interpreter<'_>) -> bool {
         self.operations.is_empty() || self.operations.iter().any(|operation| interpreter.supports(*operation))
     }
+}
 
-    pub fn needs(&self, read: &Read) -> bool {
-        self.reads.iter().any(|needed| needed.name == read.name)
-    }
+/// Whether the rule needs the workload behind a Scale. `scales_pods` says that its count is the number of Pods.
+pub fn needs_scaled_workload(rule: &WorkloadRule, scales_pods: bool) -> bool {
+    let mut reads = KEYS.iter().filter(|key| (key.is_set)(rule)).flat_map(|key| key.reads);
+    reads.any(|read| read.name == SCALED.name || read.name == SCALED_GROUPS.name && !scales_pods)
 }
 
 /// Each key with each read that it causes.

@@ -1,54 +1,62 @@
-//! Holding one change against the rules that cover it.
+//! Checking one change against the rules that cover it.
 
 use std::rc::Rc;
 
 use super::change::Change;
 use super::keys::{self, Key};
+use super::meter::Meter;
+use super::owner::{self, Owner};
+use super::rule::{Denial, Rule};
 use super::settings::Excess;
-use super::size::Size;
-use super::{Rule, dependencies};
-use crate::admission::Mode;
-use crate::admission::{Context, Failure, Findings};
-use crate::devices::aliases::{self, Aliases};
+use super::usage::Usage;
+use super::{dependencies, health, limit_ranges, limits, rollout, uncounted};
+use crate::admission::{Failure, Findings, Mode};
 use crate::interpreter::Interpreter;
+use crate::k8s::core;
+use crate::k8s::kinds::Size;
 
 pub struct Review<'a> {
-    cx: Context<'a>,
+    meter: &'a Meter<'a>,
     interpreter: &'a Interpreter<'a>,
     change: &'a mut dyn Change,
-    /// The namespace's device aliases, each with its real resource.
-    aliases: Rc<[(String, String)]>,
-    /// The size before and after. Rules share them, since each may cost a Lua run.
-    sizes: Option<(Option<Size>, Size)>,
+    rules: &'a [&'a Rule],
+    /// Rules share the sizes, since each may cost a Lua run.
+    sizes: Option<Sizes>,
+    /// Why a rule that clamps could not.
+    not_clamped: Option<&'static str>,
 }
+
+/// Before and after the change.
+type Sizes = (Option<Rc<Size>>, Rc<Size>);
 
 type Step<'a> = fn(&mut Review<'a>, &Rule, &mut Findings) -> Result<(), Failure>;
 
 impl<'a> Review<'a> {
-    /// All that rules alter comes first, so that every check sees the object that would be stored.
+    /// Retaining and clamping come first, so that every check sees the object that would be stored.
     pub fn run(
-        cx: Context<'a>,
+        meter: &'a Meter<'a>,
         interpreter: &'a Interpreter<'a>,
         change: &'a mut dyn Change,
-        rules: &[&Rule],
+        rules: &'a [&'a Rule],
         out: &mut Findings,
     ) -> Result<(), Failure> {
-        let aliases = if rules.iter().any(|rule| !rule.spec.caps.is_empty()) {
-            Aliases::new(cx.settings.section(aliases::RULE), &cx.request.namespace()?)?.resources()?
-        } else {
-            Vec::new()
-        };
-        let mut review = Self { cx, interpreter, change, aliases: aliases.into(), sizes: None };
-        for step in [Self::retain as Step<'a>, Self::clamp, Self::check_size, Self::check_dependencies] {
-            for rule in rules {
-                out.run_rule(&rule.id, rule.spec.mode, |out| match step(&mut review, rule, out) {
-                    Err(failure) if review.change.is_harmless() => {
-                        out.warn("", format!("rule \"{}\" was not checked: {failure}", rule.spec.name));
-                        Ok(())
-                    }
-                    result => result,
-                });
-            }
+        let mut review = Self { meter, interpreter, change, rules, sizes: None, not_clamped: None };
+        for rule in rules.iter().filter(|rule| rule.retains) {
+            review.step(Self::retain, rule, out);
+        }
+        for rule in rules.iter().filter(|rule| rule.spec.over_max_replicas == Excess::Clamp) {
+            review.step(Self::clamp, rule, out);
+        }
+        for rule in rules {
+            let checks: [(bool, Step<'a>); 3] = [
+                (rule.limits_size(), Self::check_size),
+                (rule.spec.require_healthy_to_grow, Self::check_health),
+                (rule.spec.require_dependencies, Self::check_dependencies),
+            ];
+            checks
+                .into_iter()
+                .filter(|(is_on, _)| *is_on)
+                .for_each(|(_, check)| review.step(check, rule, out));
         }
         if let Some(object) = review.change.altered()? {
             out.mutate(object);
@@ -56,36 +64,86 @@ impl<'a> Review<'a> {
         Ok(())
     }
 
-    fn may_alter(&self, rule: &Rule) -> bool {
-        self.cx.settings.mutate && rule.spec.mode == Mode::Enforce
-    }
-
-    /// A rule for every kind asks of each only what its interpreter can tell.
-    fn skips(&self, rule: &Rule, key: &Key) -> bool {
-        !key.works_with(self.interpreter) && rule.spec.kinds.is_empty()
-    }
-
-    fn sizes(&mut self) -> Result<&(Option<Size>, Size), Failure> {
-        let sizes = match self.sizes.take() {
-            Some(sizes) => sizes,
-            None => {
-                let after = self.change.size_after()?;
-                (self.change.size_before()?, after)
+    /// Runs one step of one rule. If it fails, that denies any change but a harmless one.
+    fn step(&mut self, step: Step<'a>, rule: &Rule, out: &mut Findings) {
+        rule.run(out, |out| match step(self, rule, out) {
+            Err(failure) if self.change.is_harmless() => {
+                out.warn("", format!("rule \"{}\" was not checked: {failure}", rule.spec.name));
+                Ok(())
             }
-        };
-        Ok(self.sizes.insert(sizes))
+            result => result,
+        });
     }
 
-    /// The count and the most that the rule allows, if the count is over it. An old excess may stay.
-    fn excess(&mut self, rule: &Rule) -> Result<Option<(i64, i64)>, Failure> {
-        let Some(cap) = rule.spec.max_replicas else { return Ok(None) };
-        let (before, after) = self.sizes()?;
-        let allowed = before.as_ref().map_or(0, |before| before.replicas).max(cap.into());
-        Ok((after.replicas > allowed).then_some((after.replicas, allowed)))
+    fn may_alter(&self, rule: &Rule) -> bool {
+        self.meter.cx.settings.mutate && rule.spec.mode == Mode::Enforce
+    }
+
+    /// A rule for every kind skips a key whose operation the kind's interpreter lacks.
+    fn skips(&self, rule: &Rule, key: &Key) -> bool {
+        rule.spec.kinds.is_empty() && !key.works_with(self.interpreter)
+    }
+
+    fn sizes(&mut self, rule: &Rule) -> Result<Sizes, Failure> {
+        // What such a kind reads from the cluster depends on the rule's caps.
+        let reads =
+            self.interpreter.kind().is_some_and(|kind| !kind.gets.is_empty() || kind.creates_any_kind());
+        if let Some(sizes) = self.sizes.as_ref().filter(|_| !reads || self.interpreter.has_size_script()) {
+            return Ok(sizes.clone());
+        }
+        let gauge = self.meter.for_caps(&rule.caps);
+        let after = Rc::new(self.change.size_after(&gauge)?);
+        Ok(self.sizes.insert((self.change.size_before(&gauge)?.map(Rc::new), after)).clone())
+    }
+
+    fn usages(&mut self, rule: &Rule) -> Result<(Option<Usage>, Usage), Failure> {
+        let ((before, after), gauge) = (self.sizes(rule)?, self.meter.for_caps(&rule.caps));
+        // A Pod has its defaults already. A new workload that is too large without them needs no read.
+        let is_pod = self.interpreter.kind().is_some_and(|kind| kind.resource == core::POD);
+        let plain = gauge.usage(Rc::clone(&after))?;
+        let is_final =
+            is_pod || before.is_none() && rule.caps.iter().any(|cap| plain.total(cap).is_over_cap());
+        let after = match (!is_final).then(|| limit_ranges::with_defaults(&gauge, &after)).flatten() {
+            Some(defaulted) => gauge.usage(Rc::new(defaulted))?,
+            None => plain,
+        };
+        let before =
+            before.map(|before| if is_pod { gauge.usage(before) } else { gauge.template_usage(before) });
+        Ok((before.and_then(Result::ok), after))
+    }
+
+    /// Whether the object was made for an owner that the rule covers. That costs a read, so it is asked
+    /// only about an object that would otherwise be denied or clamped.
+    fn follows_owner(&mut self, rule: &Rule) -> bool {
+        if self.change.proposed().and_then(Owner::of).is_none() {
+            return false;
+        }
+        let Ok(usage) = rule.limits_size().then(|| self.usages(rule)).transpose() else { return false };
+        let child = usage.as_ref().map(|(_, after)| after);
+        self.change.proposed().is_some_and(|object| owner::follows_owner(self.meter, rule, object, child))
+    }
+
+    fn deny_unless_child(&mut self, rule: &Rule, denials: Vec<Denial>, out: &mut Findings) {
+        if !denials.is_empty() && !self.follows_owner(rule) {
+            denials.into_iter().for_each(|(field, message)| out.deny(&field, message));
+        }
+    }
+
+    /// Whether a Deployment's controller is sizing its ReplicaSet. It would wait for ever for a clamped one.
+    fn is_rollout_step(&self) -> bool {
+        let request = self.meter.cx.request;
+        let owner = self.change.proposed().and_then(|object| Owner::trusted(request, object));
+        owner
+            .and_then(|owner| owner.revisions)
+            .is_some_and(|revisions| revisions.is(&request.group, &request.kind))
+    }
+
+    fn count_field<'s>(&self, size: &'s Size) -> &'s str {
+        if self.change.scale().is_some() { "spec.replicas" } else { limits::count_field(size) }
     }
 
     fn retain(&mut self, rule: &Rule, out: &mut Findings) -> Result<(), Failure> {
-        if rule.retains && self.may_alter(rule) && self.change.retain()? {
+        if self.may_alter(rule) && self.change.retain(&self.meter.for_caps(&[]))? {
             self.sizes = None;
             out.annotate_change("retained", &rule.spec.name);
         }
@@ -93,72 +151,156 @@ impl<'a> Review<'a> {
     }
 
     fn clamp(&mut self, rule: &Rule, out: &mut Findings) -> Result<(), Failure> {
-        if rule.spec.over_max_replicas == Excess::Clamp
-            && self.may_alter(rule)
-            && keys::MAX_REPLICAS.works_with(self.interpreter)
-            && let Some((asked, allowed)) = self.excess(rule)?
+        if !self.may_alter(rule) || !keys::MAX_REPLICAS.works_with(self.interpreter) || self.is_rollout_step()
         {
-            self.change.clamp(allowed)?;
-            self.sizes = None;
-            let got = self.sizes()?.1.replicas;
-            if got <= allowed {
-                out.annotate_change("clamped", &rule.spec.name);
-                out.warn(
-                    self.change.count_field(),
-                    format!("rule \"{}\" clamped {asked} replicas to {got}", rule.spec.name),
-                );
-            }
+            return Ok(());
+        }
+        let (before, asked) = self.sizes(rule)?;
+        let Some(allowed) = limits::allowed_if_over(rule, before.as_deref(), &asked) else { return Ok(()) };
+        if self.follows_owner(rule) {
+            return Ok(());
+        }
+        self.not_clamped = self.change.clamp(allowed, &self.meter.for_caps(&[]))?;
+        self.sizes = None;
+        let got = self.sizes(rule)?.1.pods();
+        if got <= allowed {
+            out.annotate_change("clamped", &rule.spec.name);
+            out.warn(
+                self.count_field(&asked),
+                format!("rule \"{}\" clamped {} replicas to {got}", rule.spec.name, asked.pods()),
+            );
         }
         Ok(())
     }
 
     fn check_size(&mut self, rule: &Rule, out: &mut Findings) -> Result<(), Failure> {
-        let (name, field) = (&rule.spec.name, self.change.count_field());
-        let guards_growth = rule.spec.require_healthy_to_grow
-            && self.change.stored().is_some()
-            && !self.skips(rule, &keys::REQUIRE_HEALTHY_TO_GROW);
-        if rule.spec.max_replicas.is_none() && rule.spec.caps.is_empty() && !guards_growth
-            || self.skips(rule, &keys::MAX_RESOURCES)
+        if self.skips(rule, &keys::MAX_RESOURCES) {
+            return self
+                .change
+                .proposed()
+                .map_or(Ok(()), |object| uncounted::unknown_kind(self.meter, rule, object, out));
+        }
+        let (before, after) = self.usages(rule)?;
+        let mut denials = limits::resource_denials(rule, before.as_ref(), &after);
+        if let Some((field, message)) =
+            limits::replica_denial(rule, before.as_ref().map(|before| &*before.size), &after.size)
         {
-            return Ok(());
-        }
-        if let Some((asked, allowed)) = self.excess(rule)? {
-            let cap = rule.spec.max_replicas.unwrap_or_default();
-            out.deny(field, format!("{asked} replicas are more than the {cap} that rule \"{name}\" allows (maxReplicas); ask for {allowed} or fewer"));
-        }
-        let aliases = Rc::clone(&self.aliases);
-        let (before, after) = self.sizes()?;
-        for (resource, cap) in &rule.spec.caps {
-            // A template still holds the aliases that its Pods will have translated.
-            let aliases = aliases.iter().filter(|(_, real)| real == resource).map(|(alias, _)| &**alias);
-            let names: Vec<_> = aliases.chain([&**resource]).collect();
-            let total = after.total(&names, cap.format());
-            if total > *cap && before.as_ref().is_none_or(|before| total > before.total(&names, cap.format()))
-            {
-                out.deny("spec", format!(
-                    "the replicas request {total} of {resource} in total, more than the {cap} that rule \"{name}\" allows (maxResources); lower the replicas or their requests"
-                ));
+            match (rule.spec.over_max_replicas, self.not_clamped) {
+                (Excess::Clamp, _) if self.is_rollout_step() => {
+                    rule.warn(out, &field, "the ReplicaSet of a Deployment is not clamped, since its rollout would never end; add Deployment to the rule's kinds");
+                }
+                (Excess::Clamp, Some(why)) => {
+                    denials.push((field, format!("{message} (it cannot be clamped: {why})")))
+                }
+                _ => denials.push((field, message)),
             }
         }
-        let grows = before.as_ref().is_some_and(|before| after.replicas > before.replicas);
-        if guards_growth
-            && grows
-            && !self.change.stored().map_or(Ok(true), |stored| self.interpreter.healthy(stored))?
-        {
-            out.deny(field, format!("the workload is not healthy, so rule \"{name}\" does not let it grow (requireHealthyToGrow); fix it or wait for its rollout first"));
+        if denials.is_empty() {
+            for denial in self.rollout_denials(rule, before.as_ref(), &after)? {
+                let (field, message) = self.blame(denial);
+                out.deny(&field, message);
+            }
+            self.warn_uncounted(rule, before.as_ref(), &after, out);
         }
+        let denials = denials.into_iter().map(|denial| self.blame(denial)).collect();
+        self.deny_unless_child(rule, denials, out);
+        Ok(())
+    }
+
+    /// A Scale has only one field, so a path in the workload moves into the message.
+    fn blame(&self, (field, message): Denial) -> Denial {
+        let is_scaled_field = self.interpreter.kind().is_some_and(|kind| kind.scale == Some(&field));
+        match self.change.scale() {
+            None => (field, message),
+            Some(_) if is_scaled_field || field == "spec" || field == "spec.replicas" => {
+                ("spec.replicas".into(), message)
+            }
+            Some(_) => ("spec.replicas".into(), format!("{message} (see {field} in the workload)")),
+        }
+    }
+
+    fn rollout_denials(
+        &self,
+        rule: &Rule,
+        before: Option<&Usage>,
+        after: &Usage,
+    ) -> Result<Vec<Denial>, Failure> {
+        let mut denials = rollout::surge_denials(rule, before, after);
+        let Some(kind) = self.interpreter.kind() else { return Ok(denials) };
+        if let (Some(stored), Some(revisions), Some(before)) = (self.change.stored(), &kind.revisions, before)
+        {
+            let gauge = self.meter.for_caps(&rule.caps);
+            denials.extend(rollout::old_template_denials(
+                &gauge,
+                rule,
+                (stored, revisions),
+                (before, after),
+            )?);
+        }
+        if let Some((stored, proposed)) = self.change.stored().zip(self.change.proposed()) {
+            let (old, new) = (rollout::rollback_annotation(stored), rollout::rollback_annotation(proposed));
+            if kind.resource.is("apps", "Deployment")
+                && !rule.caps.is_empty()
+                && !new.is_null()
+                && !new.same_as(old)
+            {
+                let message = format!(
+                    "the controller would restore a template that rule \"{}\" has not checked; use `kubectl rollout undo` instead",
+                    rule.spec.name
+                );
+                denials.push((format!("metadata.annotations[{}]", rollout::ROLLBACK_ANNOTATION), message));
+            }
+        }
+        Ok(denials)
+    }
+
+    fn warn_uncounted(&self, rule: &Rule, before: Option<&Usage>, after: &Usage, out: &mut Findings) {
+        uncounted::notes(rule, after, out);
+        uncounted::claims(self.meter, self.rules, rule, after, out);
+        let Some(object) = self.change.proposed() else { return };
+        uncounted::script_counts_less(
+            self.meter,
+            self.interpreter,
+            rule,
+            (self.change.stored(), object),
+            after,
+            out,
+        );
+        if self.meter.cx.request.subresource == "resize" {
+            uncounted::resize(rule, object, before, after, out);
+        }
+    }
+
+    fn check_health(&mut self, rule: &Rule, out: &mut Findings) -> Result<(), Failure> {
+        if self.change.stored().is_none() {
+            return Ok(());
+        }
+        let sizes = keys::MAX_REPLICAS.works_with(self.interpreter).then(|| self.sizes(rule)).transpose()?;
+        let Some(stored) = self.change.stored() else { return Ok(()) };
+        let by_field = || health::plain_counts(stored, self.change.proposed()?);
+        let (counts, field) = match &sizes {
+            Some((Some(before), after)) => ((before.pods(), after.pods()), self.count_field(after)),
+            Some((None, _)) => return Ok(()),
+            None => match self.change.scale().or_else(by_field) {
+                Some(counts) => (counts, "spec.replicas"),
+                None => return health::warn_if_unhealthy(self.interpreter, rule, stored, out),
+            },
+        };
+        let denial = health::denial(self.interpreter, rule, stored, counts, field, out)?;
+        self.deny_unless_child(rule, denial.into_iter().collect(), out);
         Ok(())
     }
 
     fn check_dependencies(&mut self, rule: &Rule, out: &mut Findings) -> Result<(), Failure> {
-        if rule.spec.require_dependencies
-            && !self.skips(rule, &keys::REQUIRE_DEPENDENCIES)
-            && let Some(object) = self.change.proposed()
-        {
-            for problem in dependencies::problems(self.cx, self.interpreter, object, self.change.stored())? {
-                out.deny("spec", format!("{problem} (rule \"{}\")", rule.spec.name));
-            }
-        }
+        let object = self.change.proposed().filter(|_| self.change.scale().is_none());
+        let Some(object) = object.filter(|_| !self.skips(rule, &keys::REQUIRE_DEPENDENCIES)) else {
+            return Ok(());
+        };
+        let problems = dependencies::problems(self.meter.cx, self.interpreter, object, self.change.stored())?;
+        let denials = problems
+            .iter()
+            .map(|problem| ("spec".into(), format!("{problem} (rule \"{}\")", rule.spec.name)));
+        self.deny_unless_child(rule, denials.collect(), out);
         Ok(())
     }
 }

@@ -3,17 +3,21 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use super::Rule;
 use super::change::Change;
-use super::size::Size;
+use super::keys;
+use super::rule::Rule;
 use crate::admission::{Context, Failure};
 use crate::host::Place;
 use crate::interpreter::{Interpreter, Interpreters, Operation};
 use crate::json::{Document, Edits, Error, Node};
+use crate::k8s::kinds::{PodSet, Size, Sizing};
 
 /// The count in a Scale, which leaves out a zero.
 pub fn replicas(scale: Node<'_>) -> Result<i64, Error> {
-    Ok(scale.at(&["spec", "replicas"])?.int()?.unwrap_or(0))
+    let count = scale.at(&["spec", "replicas"])?;
+    Some(count.int()?.unwrap_or(0))
+        .filter(|count| *count >= 0)
+        .ok_or_else(|| count.error("expected a count of 0 or more"))
 }
 
 /// Whether `resource` is one of the usual plurals of `kind`.
@@ -43,6 +47,11 @@ pub fn kind(
     api_version: &str,
     resource: &str,
 ) -> Result<Option<String>, Failure> {
+    let is_covered = |kind: &&str| rules.iter().any(|rule| rule.spec.covers(api_version, kind));
+    let mut built_in = interpreters.kinds.iter().map(|kind| kind.resource);
+    if let Some(known) = built_in.find(|known| known.plural == resource && known.has_version(api_version)) {
+        return Ok(Some(known.kind).filter(is_covered).map(String::from));
+    }
     let for_all = rules.iter().any(|rule| rule.spec.kinds.is_empty());
     let targets = if for_all { interpreters.targets()? } else { interpreters.local_targets() };
     let known = targets.iter().map(|target| (&*target.api_version, &*target.kind));
@@ -50,7 +59,8 @@ pub fn kind(
         rules.iter().flat_map(|rule| &rule.spec.kinds).map(|listed| (&*listed.api_version, &*listed.kind));
     let mut kinds = BTreeSet::new();
     kinds.extend(known.chain(listed).filter(|(version, _)| *version == api_version).map(|(_, kind)| kind));
-    let is_covered = |kind: &&str| rules.iter().any(|rule| rule.spec.covers(api_version, kind));
+    // The plural of a built-in kind is known, and it is not this one.
+    kinds.retain(|kind| interpreters.kinds.find(api_version, kind).is_none());
     if let Some(kind) = kinds.iter().copied().find(|kind| is_plural(resource, kind)) {
         return Ok(Some(kind).filter(is_covered).map(String::from));
     }
@@ -71,8 +81,10 @@ pub struct Scaling<'a> {
     interpreter: &'a Interpreter<'a>,
     /// `None` if the two counts are all that the rules need, or if the workload is gone.
     workload: Option<Node<'a>>,
-    /// The size of `workload`, kept because measuring it may cost a Lua run.
-    stored_size: OnceCell<Size>,
+    /// The size that a script gives `workload`. It is kept because it costs a Lua run.
+    scripted_size: OnceCell<Size>,
+    /// The workload as the API server would store it, if that can be told.
+    scaled: Option<Document<'static>>,
     scale: Node<'a>,
     from: i64,
     asked: i64,
@@ -84,43 +96,91 @@ impl<'a> Scaling<'a> {
         cx: Context<'a>,
         interpreter: &'a Interpreter<'a>,
         workload: Option<Node<'a>>,
-    ) -> Result<Self, Error> {
+        sizing: &dyn Sizing,
+    ) -> Result<Self, Failure> {
         let scale = cx.request.object()?;
         let (from, asked) = (replicas(cx.request.old_object()?)?, replicas(scale)?);
-        Ok(Self { interpreter, workload, stored_size: OnceCell::new(), scale, from, asked, to: asked })
+        let mut scaling = Self {
+            interpreter,
+            workload,
+            scripted_size: OnceCell::new(),
+            scaled: None,
+            scale,
+            from,
+            asked,
+            to: asked,
+        };
+        scaling.scale_to(asked, sizing)?;
+        Ok(scaling)
     }
 
-    fn stored_size(&self) -> Result<&Size, Failure> {
-        if let Some(size) = self.stored_size.get() {
-            return Ok(size);
+    fn stored_size(&self, sizing: &dyn Sizing) -> Result<Size, Failure> {
+        let Some(workload) = self.workload else { return Ok(bare_size(self.from)) };
+        if let Some(size) = self.scripted_size.get() {
+            return Ok(size.clone());
         }
-        let size = match self.workload {
-            Some(workload) => Size::of(self.interpreter, workload)?,
-            None => Size::bare(self.from),
-        };
-        Ok(self.stored_size.get_or_init(|| size))
+        let size = self.interpreter.size(workload, sizing)?;
+        Ok(if self.interpreter.has_size_script() {
+            self.scripted_size.get_or_init(|| size).clone()
+        } else {
+            size
+        })
     }
 
-    /// The workload as the API server would store it, where that can be told.
-    fn scaled(&self, workload: Node<'_>) -> Result<Option<Document<'static>>, Failure> {
-        let count = workload.at(&["spec", "replicas"])?;
-        // The workload may have been scaled again since the Scale was made from it.
-        let is_scaled_field = match count.int() {
-            Ok(Some(count)) => count == self.from || count == self.stored_size()?.replicas,
-            _ => false,
-        };
-        let json = if is_scaled_field {
-            let mut edits = Edits::default();
-            edits.replace(count, self.to.to_string());
-            edits.apply(workload)
-        } else if self.interpreter.supports(Operation::ReviseReplica) {
-            let size = self.stored_size()?.scaled(self.from, self.to);
-            self.interpreter.revise_replica(workload, size.replicas)?
-        } else {
-            return Ok(None);
-        };
-        Ok(Some(Document::parse(json)?))
+    fn scale_to(&mut self, count: i64, sizing: &dyn Sizing) -> Result<(), Failure> {
+        self.to = count;
+        let json = self.workload.map(|workload| self.with_count(workload, sizing)).transpose()?;
+        self.scaled = json.flatten().map(Document::parse).transpose()?;
+        Ok(())
     }
+
+    /// The JSON text of `workload` with the new count in it, if the scaled field can be found.
+    fn with_count(&self, workload: Node<'_>, sizing: &dyn Sizing) -> Result<Option<String>, Failure> {
+        let set = |path: &str| {
+            let mut edits = Edits::default();
+            edits.set_path(workload, &Vec::from_iter(path.split('.')), &self.to.to_string())?;
+            Ok(Some(edits.apply(workload)))
+        };
+        match self.interpreter.kind().map(|kind| (kind.scale.unwrap_or_default(), kind.pod_sets)) {
+            Some(("", pod_sets)) => return Ok(pod_sets.scaled(workload, self.from, self.to)?),
+            Some((path, _)) => return set(path),
+            None if !keys::MAX_REPLICAS.works_with(self.interpreter) => return Ok(None),
+            None => {}
+        }
+        // The workload may have been scaled again since the Scale was made from it.
+        if let Ok(Some(count)) = workload.at(&["spec", "replicas"])?.int()
+            && (count == self.from || count == self.stored_size(sizing)?.pods())
+        {
+            return set("spec.replicas");
+        }
+        if !self.interpreter.supports(Operation::ReviseReplica) {
+            return Ok(None);
+        }
+        let size = grown(self.stored_size(sizing)?, self.from, self.to);
+        Ok(Some(self.interpreter.revise_replica(workload, size.pods())?))
+    }
+}
+
+/// A count with no requests.
+fn bare_size(count: i64) -> Size {
+    Size::of(vec![PodSet {
+        count,
+        count_field: "spec.replicas".into(),
+        ..PodSet::one("", Default::default(), String::new())
+    }])
+}
+
+/// `size` after a scale from one count to another, when nothing says which set that count belongs to.
+/// Each set that has the old count grows, or all of them if none has.
+fn grown(mut size: Size, from: i64, to: i64) -> Size {
+    let added = to.saturating_sub(from);
+    size.reported_pods = Some(size.pods().saturating_add(added).max(to));
+    let is_identified = size.sets.iter().any(|set| set.count == from);
+    for set in size.sets.iter_mut().filter(|set| !is_identified || set.count == from) {
+        set.count = set.count.saturating_add(added).max(0);
+        set.factors = vec![(set.count, "")];
+    }
+    size
 }
 
 impl Change for Scaling<'_> {
@@ -129,45 +189,44 @@ impl Change for Scaling<'_> {
     }
 
     fn proposed(&self) -> Option<Node<'_>> {
-        None
+        self.scaled.as_ref().map(Document::root)
     }
 
-    fn size_before(&self) -> Result<Option<Size>, Failure> {
-        Ok(Some(self.stored_size()?.clone()))
+    fn scale(&self) -> Option<(i64, i64)> {
+        Some((self.from, self.to))
     }
 
-    fn size_after(&self) -> Result<Size, Failure> {
-        let Some(workload) = self.workload else { return Ok(Size::bare(self.to)) };
-        Ok(match self.scaled(workload)? {
-            Some(scaled) => Size::of(self.interpreter, scaled.root())?,
-            None => self.stored_size()?.scaled(self.from, self.to),
+    fn size_before(&self, sizing: &dyn Sizing) -> Result<Option<Size>, Failure> {
+        self.stored_size(sizing).map(Some)
+    }
+
+    fn size_after(&self, sizing: &dyn Sizing) -> Result<Size, Failure> {
+        Ok(match self.proposed() {
+            Some(scaled) => self.interpreter.size(scaled, sizing)?,
+            None => grown(self.stored_size(sizing)?, self.from, self.to),
         })
     }
 
-    fn count_field(&self) -> &'static str {
-        "spec.replicas"
-    }
-
-    fn retain(&mut self) -> Result<bool, Failure> {
-        let Some(workload) = self.workload.filter(|_| self.interpreter.supports(Operation::Retain)) else {
-            return Ok(false);
-        };
-        let Some(desired) = self.scaled(workload)? else { return Ok(false) };
-        let retained = Document::parse(self.interpreter.retain(desired.root(), workload)?)?;
-        let kept = Size::of(self.interpreter, retained.root())?.replicas
-            != Size::of(self.interpreter, desired.root())?.replicas;
-        if kept {
-            self.to = self.from;
+    fn retain(&mut self, sizing: &dyn Sizing) -> Result<bool, Failure> {
+        let objects =
+            self.proposed().zip(self.workload).filter(|_| self.interpreter.supports(Operation::Retain));
+        let Some((desired, workload)) = objects else { return Ok(false) };
+        let retained = Document::parse(self.interpreter.retain(desired, workload)?)?;
+        let is_kept =
+            self.interpreter.size(retained.root(), sizing)?.pods() != self.size_after(sizing)?.pods();
+        if is_kept {
+            self.scale_to(self.from, sizing)?;
         }
-        Ok(kept)
+        Ok(is_kept)
     }
 
-    /// One step of the scale can be several replicas, so this goes the same share of the way.
-    fn clamp(&mut self, replicas: i64) -> Result<(), Failure> {
-        let (before, after) = (self.stored_size()?.replicas, self.size_after()?.replicas);
+    /// One step of the scale can be several replicas, so the count is lowered in proportion.
+    fn clamp(&mut self, replicas: i64, sizing: &dyn Sizing) -> Result<Option<&'static str>, Failure> {
+        let (before, after) = (self.stored_size(sizing)?.pods(), self.size_after(sizing)?.pods());
         let steps = self.to.saturating_sub(self.from).saturating_mul(replicas.saturating_sub(before));
-        self.to = self.from.saturating_add(steps.checked_div(after.saturating_sub(before)).unwrap_or(0));
-        Ok(())
+        let steps = steps.checked_div(after.saturating_sub(before)).unwrap_or(0);
+        self.scale_to(self.from.saturating_add(steps).clamp(self.from.min(self.to), self.to), sizing)?;
+        Ok(None)
     }
 
     fn altered(&self) -> Result<Option<String>, Error> {

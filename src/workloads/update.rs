@@ -23,7 +23,12 @@ pub fn is_harmless(old: Node<'_>, new: Node<'_>) -> bool {
     let terminating = old.at(&["metadata", "deletionTimestamp"]).is_ok_and(|time| !time.is_null());
     terminating && finalizers(new) < finalizers(old)
         || same_except(old, new, &["metadata", "status", "spec"])
-            && matches!((old.field("spec"), new.field("spec")), (Ok(old), Ok(new)) if only_lowers(old, new))
+            && matches!((old.field("spec"), new.field("spec")), (Ok(old), Ok(new)) if only_lowers_spec(old, new))
+}
+
+/// A suspended workload counts in full, so `suspend` changes no size.
+fn only_lowers_spec(old: Node<'_>, new: Node<'_>) -> bool {
+    old.same_as(new) || old.all_pairs(new, &["suspend"], &only_lowers)
 }
 
 fn only_lowers(old: Node<'_>, new: Node<'_>) -> bool {

@@ -76,7 +76,7 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    fn read_cluster(&mut self) -> Result<(), Failure> {
+    pub fn read_cluster(&mut self) -> Result<(), Failure> {
         let Some((host, lists)) = self.unread.take() else { return Ok(()) };
         let places = [FUNCTION, REGION].map(|kind| Place {
             api_version: API_VERSION,

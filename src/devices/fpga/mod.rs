@@ -56,6 +56,20 @@ impl Default for Settings {
     }
 }
 
+/// Each valid alias that `namespace` may use, with its real resource.
+pub fn real_names(cx: Context<'_>, namespace: &str) -> Result<Vec<(String, String)>, Failure> {
+    let (settings, lists): (Settings, _) = (cx.settings.section(RULE).decode()?, Lists::new());
+    let mut catalog = Catalog::new(cx, &settings, namespace, &lists)?;
+    catalog.read_cluster()?;
+    let mut names = Vec::new();
+    for name in Vec::from_iter(catalog.names().into_iter().map(String::from)) {
+        if let Some(Ok(mapping)) = catalog.alias(&name)? {
+            names.push(([PREFIX, &name].concat(), [PREFIX, &mapping.real_name].concat()));
+        }
+    }
+    Ok(names)
+}
+
 pub struct Fpga<'c> {
     catalog: Catalog<'c>,
     namespace: &'c str,

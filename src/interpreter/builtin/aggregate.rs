@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Builtin, count, has_condition};
+use super::native::{Native, count, has_condition};
 use crate::interpreter::schema::{Object, list};
 use crate::json::{self, Edits, Error, Node};
 use crate::k8s::time::timestamp;
@@ -10,7 +10,7 @@ use crate::k8s::time::timestamp;
 /// One cluster's name and status. The status is null until the cluster reports.
 type Member<'a> = (Cow<'a, str>, Node<'a>);
 
-impl Builtin {
+impl Native {
     pub fn aggregate_status(self, object: Node<'_>, items: Node<'_>, now: i64) -> Result<String, Error> {
         let member = |item| Ok((Node::field(item, "clusterName")?.text()?, item.field("status")?));
         let members: Vec<Member<'_>> = items.items()?.map(member).collect::<Result<_, Error>>()?;

@@ -1,23 +1,12 @@
-//! The built-in ReviseReplica and Retain.
+//! The built-in Retain.
 
-use super::Builtin;
-use crate::json::{self, Edits, Error, Node};
+use super::Native;
+use crate::json::{Edits, Error, Node};
 
 /// The label by which a Deployment asks to keep the replica count that an autoscaler gave it.
 const RETAIN_REPLICAS: &str = "resourcetemplate.karmada.io/retain-replicas";
 
-impl Builtin {
-    pub fn revise_replica(self, object: Node<'_>, replicas: i64) -> Result<String, Error> {
-        let mut edits = Edits::default();
-        set(
-            &mut edits,
-            object,
-            &Vec::from_iter(self.row().pod_sets[0].count.split('.')),
-            &replicas.to_string(),
-        )?;
-        Ok(edits.apply(object))
-    }
-
+impl Native {
     pub fn retain(self, desired: Node<'_>, observed: Node<'_>) -> Result<String, Error> {
         let mut edits = Edits::default();
         let (ours, theirs) = (desired.require("spec")?, observed.field("spec")?);
@@ -60,16 +49,5 @@ fn copy(edits: &mut Edits, desired: Node<'_>, observed: Node<'_>, path: &[&str])
     if value.is_null() || value.same_as(desired.at(path)?) {
         return Ok(());
     }
-    set(edits, desired, path, value.raw())
-}
-
-/// Sets the member at `path`, and makes the objects on the way that are missing.
-fn set(edits: &mut Edits, object: Node<'_>, path: &[&str], json: &str) -> Result<(), Error> {
-    let [key, rest @ ..] = path else { return Ok(()) };
-    let member = object.field(key)?;
-    if !rest.is_empty() && !member.is_null() {
-        return set(edits, member, rest, json);
-    }
-    let nested = rest.iter().rfold(json.to_owned(), |inner, key| format!("{{{}:{inner}}}", json::quote(key)));
-    edits.set(object, key, nested)
+    edits.set_path(desired, path, value.raw())
 }

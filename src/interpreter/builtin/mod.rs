@@ -1,100 +1,106 @@
-//! The interpreters of Kubernetes' own workloads.
+//! The interpreters that need no script: those of the table of kinds and of `workloadKinds`.
 
 mod aggregate;
+mod dependencies;
 mod edit;
+mod native;
 mod status;
 
-use std::collections::BTreeSet;
+use std::rc::Rc;
+
+pub use native::Native;
 
 use super::pod::{self, Counting};
-use super::{Dependency, Operation, Replicas, Target};
-use crate::json::{Error, Node};
-use crate::k8s::kinds::{self, KINDS, WorkloadKind};
+use super::results::Component;
+use super::{Error, Operation, Replicas};
+use crate::json::{self, Document, Edits, Node};
+use crate::k8s::ApiResource;
+use crate::k8s::kinds::{Kinds, SizeError, Sizing, WorkloadKind};
+use crate::k8s::pod_resources::Container;
 
-/// A kind with a built-in interpreter.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Builtin {
-    Pod,
-    Deployment,
-    ReplicaSet,
-    StatefulSet,
-    DaemonSet,
-    Job,
-    CronJob,
+/// The built-in interpreter of one kind.
+#[derive(Clone, Copy)]
+pub struct Builtin<'a> {
+    pub kind: WorkloadKind<'a>,
+    /// Only Kubernetes' own kinds have a status that the policy understands.
+    pub native: Option<Native>,
+    /// For the objects that an AppWrapper holds.
+    kinds: &'a Kinds,
 }
 
-use Builtin::{CronJob, DaemonSet, Deployment, Job, Pod, ReplicaSet, StatefulSet};
-
-impl Builtin {
-    pub fn of(api_version: &str, kind: &str) -> Option<Self> {
-        let row = kinds::workload(api_version, kind)?;
-        [Pod, Deployment, ReplicaSet, StatefulSet, DaemonSet, Job, CronJob]
-            .into_iter()
-            .find(|builtin| builtin.row().resource == row.resource)
-    }
-
-    pub fn targets<'a>() -> impl Iterator<Item = Target<'a>> {
-        kinds::workloads().map(|row| Target {
-            api_version: row.resource.api_version.into(),
-            kind: row.resource.kind.into(),
-        })
-    }
-
-    /// The first rows of the table are these kinds, in this order.
-    fn row(self) -> &'static WorkloadKind<'static> {
-        &KINDS[self as usize]
+impl<'a> Builtin<'a> {
+    pub fn of(kinds: &'a Kinds, api_version: &str, kind: &str) -> Option<Self> {
+        let kind = kinds.find(api_version, kind)?;
+        Some(Self { kind, native: Native::of(&kind.resource), kinds })
     }
 
     pub fn supports(self, operation: Operation) -> bool {
         match operation {
-            Operation::Retain => matches!(self, Pod | Deployment | Job),
-            Operation::InterpretComponent => false,
-            Operation::ReviseReplica => !matches!(self, Pod | DaemonSet),
-            Operation::InterpretHealth => !matches!(self, Job | CronJob),
-            _ => true,
+            Operation::InterpretReplica | Operation::InterpretDependency => true,
+            Operation::InterpretComponent => self.kind.only_pod_set().is_none(),
+            Operation::ReviseReplica => self.count_path().is_some(),
+            _ => self.native.is_some_and(|native| native.supports(operation)),
         }
     }
 
     /// The most Pods that run at once: for a DaemonSet on each node, for a CronJob in each Job.
+    /// Only a kind with one Pod template has requirements here.
     pub fn replicas(self, object: Node<'_>) -> Result<Replicas, Error> {
-        let paths = self.row().pod_sets[0];
-        let read = |path: &str| if path.is_empty() { Ok(None) } else { object.at_path(path)?.int() };
-        let count = read(paths.count)?.unwrap_or(1);
-        let count = count.min(read(paths.completions)?.unwrap_or(count));
-        pod::replicas(count, self.pod_spec(object)?, Counting::Kubernetes)
-    }
-
-    pub fn dependencies(self, object: Node<'_>) -> Result<Vec<Dependency>, Error> {
-        let namespace = object.at(&["metadata", "namespace"])?.text()?;
-        let mut found = pod::dependencies(self.pod_spec(object)?, &namespace)?;
-        if self == StatefulSet {
-            // The controller makes these claims itself.
-            let mut own = BTreeSet::new();
-            for template in object.at(&["spec", "volumeClaimTemplates"])?.items()? {
-                own.insert(template.at(&["metadata", "name"])?.text()?);
+        let count = self.kind.size(object, &self)?.pods();
+        Ok(match self.kind.only_pod_set() {
+            Some(paths) => {
+                pod::replicas(count, object.at_path(paths.template)?.field("spec")?, Counting::Kubernetes)?
             }
-            found.retain(|other| other.kind != "PersistentVolumeClaim" || !own.contains(&*other.name));
-        }
-        Ok(found)
+            None => Replicas::requesting(count, Default::default(), Default::default()),
+        })
     }
 
-    fn pod_spec(self, object: Node<'_>) -> Result<Node<'_>, Error> {
-        object.at_path(self.row().pod_sets[0].template)?.field("spec")
+    pub fn components(self, object: Node<'_>) -> Result<Vec<Component>, Error> {
+        let sets = self.kind.size(object, &self)?.sets.into_iter();
+        let components = sets.map(|set| Component {
+            replicas: Replicas::requesting(set.count, set.pod.requests(), Default::default()),
+            name: set.name,
+        });
+        Ok(components.collect())
+    }
+
+    pub fn revise_replica(self, object: Node<'_>, replicas: i64) -> Result<String, json::Error> {
+        let mut edits = Edits::default();
+        if let Some(path) = self.count_path() {
+            edits.set_path(object, &Vec::from_iter(path.split('.')), &replicas.to_string())?;
+        }
+        Ok(edits.apply(object))
+    }
+
+    /// The one field that holds the number of Pods, if there is such a field.
+    fn count_path(self) -> Option<&'a str> {
+        self.kind.only_pod_set().map(|paths| paths.count).filter(|path| !path.is_empty())
     }
 }
 
-/// A counter, which is zero when it is absent.
-fn count(object: Node<'_>, key: &str) -> Result<i64, Error> {
-    Ok(object.field(key)?.int()?.unwrap_or(0))
-}
-
-/// Whether `status` has the condition `name`, and it is true.
-fn has_condition(status: Node<'_>, name: &str) -> Result<bool, Error> {
-    for condition in status.field("conditions")?.items()? {
-        let [kind, state] = condition.fields(["type", "status"])?;
-        if kind.is(name) && state.is("True") {
-            return Ok(true);
-        }
+/// A query never reads the cluster, so it finds nothing there.
+impl Sizing for Builtin<'_> {
+    fn get(
+        &self,
+        resource: &ApiResource<'_>,
+        _: bool,
+        _: &str,
+    ) -> Result<Option<Rc<Document<'static>>>, SizeError> {
+        self.list(resource, false).map(Some)
     }
-    Ok(false)
+
+    fn list(&self, resource: &ApiResource<'_>, _: bool) -> Result<Rc<Document<'static>>, SizeError> {
+        Err(SizeError::Read(format!(
+            "the size depends on a {}, and a query does not read the cluster",
+            resource.kind
+        )))
+    }
+
+    fn needs_more_than(&self, _: &Container) -> bool {
+        false
+    }
+
+    fn kinds(&self) -> &Kinds {
+        self.kinds
+    }
 }

@@ -1,13 +1,13 @@
 //! The built-in InterpretHealth and InterpretStatus.
 
-use super::{Builtin, count, has_condition};
+use super::native::{Native, count, has_condition};
 use crate::interpreter::schema::Object;
 use crate::json::{Error, Node};
 
 /// The annotation in which Karmada tells a member cluster which generation it was given.
 const TEMPLATE_GENERATION: &str = "resourcetemplate.karmada.io/generation";
 
-impl Builtin {
+impl Native {
     pub fn healthy(self, object: Node<'_>) -> Result<bool, Error> {
         let [metadata, spec, status] = object.fields(["metadata", "spec", "status"])?;
         let (wanted, updated, available) = match self {
@@ -25,6 +25,28 @@ impl Builtin {
         let (updated, available) = (count(status, updated)?, count(status, available)?);
         let current = count(status, "observedGeneration")? == count(metadata, "generation")?;
         Ok(current && updated >= wanted && available >= updated)
+    }
+
+    /// Like [`Self::healthy`], except that Pods which the update strategy leaves on an old template count too.
+    pub fn is_settled(self, object: Node<'_>) -> Result<bool, Error> {
+        let [metadata, spec, status] = object.fields(["metadata", "spec", "status"])?;
+        let strategy = spec.field("updateStrategy")?;
+        let (wanted, updated, available) = match self {
+            Self::StatefulSet => (wanted_replicas(spec)?, "updatedReplicas", "availableReplicas"),
+            Self::DaemonSet => {
+                (count(status, "desiredNumberScheduled")?, "updatedNumberScheduled", "numberAvailable")
+            }
+            _ => return self.healthy(object),
+        };
+        let kept = if strategy.field("type")?.is("OnDelete") {
+            wanted
+        } else {
+            count(strategy.field("rollingUpdate")?, "partition")?
+        };
+        let is_current = count(status, "observedGeneration")? == count(metadata, "generation")?;
+        Ok(is_current
+            && count(status, updated)? >= wanted.saturating_sub(kept)
+            && count(status, available)? >= wanted)
     }
 
     pub fn status(self, object: Node<'_>) -> Result<String, Error> {

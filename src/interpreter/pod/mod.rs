@@ -1,7 +1,7 @@
-//! What a Pod's `spec` requires and refers to. The built-in interpreters and `kube` both ask.
+//! What a Pod's `spec` requires and refers to. The built-in interpreters and `kube` both use this.
 
 mod references;
 mod requirements;
 
-pub use references::dependencies;
+pub use references::{References, dependencies};
 pub use requirements::{Counting, replicas};

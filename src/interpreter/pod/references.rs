@@ -1,23 +1,25 @@
 //! The ConfigMaps, Secrets, ServiceAccount and claims that a Pod names.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use crate::interpreter::Dependency;
 use crate::json::{Error, Kind, Node};
+use crate::k8s::kinds::Reference;
 
-/// The way to each name, and the kind that it names. A way leads through every element of a list.
-type Ways = &'static [(&'static str, &'static str)];
+/// The path of each name, and the kind that it names. A path passes through every element of a list.
+type Paths = &'static [(&'static str, &'static str)];
 
-const IN_POD: Ways = &[("imagePullSecrets.name", "Secret"), ("serviceAccountName", "ServiceAccount")];
+const IN_POD: Paths = &[("imagePullSecrets.name", "Secret"), ("serviceAccountName", "ServiceAccount")];
 
-const IN_CONTAINER: Ways = &[
+const IN_CONTAINER: Paths = &[
     ("env.valueFrom.configMapKeyRef.name", "ConfigMap"),
     ("env.valueFrom.secretKeyRef.name", "Secret"),
     ("envFrom.configMapRef.name", "ConfigMap"),
     ("envFrom.secretRef.name", "Secret"),
 ];
 
-const IN_VOLUME: Ways = &[
+const IN_VOLUME: Paths = &[
     ("configMap.name", "ConfigMap"),
     ("projected.sources.configMap.name", "ConfigMap"),
     ("persistentVolumeClaim.claimName", "PersistentVolumeClaim"),
@@ -36,34 +38,58 @@ const IN_VOLUME: Ways = &[
 
 /// What the Pod `spec` refers to, by kind and name.
 pub fn dependencies(spec: Node<'_>, namespace: &str) -> Result<Vec<Dependency>, Error> {
-    let mut found = BTreeSet::new();
-    let mut search = |start, ways: Ways| {
-        ways.iter().try_for_each(|(way, kind)| {
-            follow(start, way, &mut |name| {
-                found.insert((*kind, name));
-            })
-        })
-    };
-    search(spec, IN_POD)?;
-    for containers in spec.fields(["containers", "initContainers", "ephemeralContainers"])? {
-        search(containers, IN_CONTAINER)?;
-    }
-    search(spec.field("volumes")?, IN_VOLUME)?;
-    found.remove(&("ServiceAccount", "default".into()));
-    Ok(found.into_iter().map(|(kind, name)| Dependency::core(kind, namespace, &name)).collect())
+    let mut references = References::default();
+    references.add_pod(spec)?;
+    Ok(references.into_dependencies(namespace))
 }
 
-fn follow(value: Node<'_>, way: &str, found: &mut dyn FnMut(String)) -> Result<(), Error> {
+/// Kinds and names of objects in the core group.
+#[derive(Default)]
+pub struct References(BTreeSet<(&'static str, String)>);
+
+impl References {
+    pub fn add_pod(&mut self, spec: Node<'_>) -> Result<(), Error> {
+        self.search(spec, "", IN_POD)?;
+        for containers in spec.fields(["containers", "initContainers", "ephemeralContainers"])? {
+            self.search(containers, "", IN_CONTAINER)?;
+        }
+        self.search(spec.field("volumes")?, "", IN_VOLUME)
+    }
+
+    /// Adds what the values at `path` in `object` refer to.
+    pub fn add(&mut self, object: Node<'_>, path: &str, reference: Reference) -> Result<(), Error> {
+        let inside = [path, "."].concat();
+        match reference {
+            Reference::Container => self.search(object, &inside, IN_CONTAINER),
+            Reference::Volume => self.search(object, &inside, IN_VOLUME),
+            Reference::Name(kind) => self.search(object, path, &[("", kind)]),
+        }
+    }
+
+    fn search(&mut self, start: Node<'_>, prefix: &str, paths: &[(&str, &'static str)]) -> Result<(), Error> {
+        paths.iter().try_for_each(|(path, kind)| {
+            let path = if prefix.is_empty() { Cow::Borrowed(*path) } else { [prefix, path].concat().into() };
+            follow(start, &path, &mut |name| _ = self.0.insert((kind, name)))
+        })
+    }
+
+    pub fn into_dependencies(mut self, namespace: &str) -> Vec<Dependency> {
+        self.0.remove(&("ServiceAccount", "default".into()));
+        self.0.into_iter().map(|(kind, name)| Dependency::core(kind, namespace, &name)).collect()
+    }
+}
+
+fn follow(value: Node<'_>, path: &str, found: &mut dyn FnMut(String)) -> Result<(), Error> {
     match value.kind() {
         Kind::Null => Ok(()),
-        _ if way.is_empty() => value.text().map(|name| {
+        Kind::List => value.items()?.try_for_each(|item| follow(item, path, found)),
+        _ if path.is_empty() => value.text().map(|name| {
             if !name.is_empty() {
                 found(name.into());
             }
         }),
-        Kind::List => value.items()?.try_for_each(|item| follow(item, way, found)),
         _ => {
-            let (key, rest) = way.split_once('.').unwrap_or((way, ""));
+            let (key, rest) = path.split_once('.').unwrap_or((path, ""));
             follow(value.field(key)?, rest, found)
         }
     }

@@ -1,33 +1,58 @@
-//! The workload kinds that the policy knows, and where each keeps its Pods.
+//! The workload kinds that the policy knows, and how many Pods each can run.
 
+mod custom;
+mod field;
+mod paths;
+mod readers;
+mod size;
 mod table;
 
+pub use custom::{CustomKind, Kinds};
+pub use paths::{PodSetPaths, PodSets};
+pub use readers::app_wrapper::{requested_names, wrapped_objects};
+pub use readers::kserve::DEPLOYMENT_MODE;
+pub use size::{PodSet, Size, SizeError, Sizing, Surge};
 pub use table::KINDS;
 
+use self::field::Field;
 use super::ApiResource;
+use crate::json::{Error, Node};
 
-/// One row of [`KINDS`].
-#[derive(Debug, Clone, Copy)]
+/// One row of [`KINDS`], or an entry of `workloadKinds`.
+#[derive(Clone, Copy)]
 pub struct WorkloadKind<'a> {
     pub resource: ApiResource<'a>,
-    pub pod_sets: &'a [PodSetPaths<'a>],
-    /// The field that the `scale` subresource sets, if the kind has one.
+    /// False for a kind that only stores a template.
+    pub is_workload: bool,
+    pub pod_sets: PodSets<'a>,
+    /// Works out the size where the paths alone cannot.
+    reader: Option<Reader>,
+    /// The field that the `scale` subresource sets, if the kind has one. Empty if the field is not known.
     pub scale: Option<&'a str>,
     /// The ServiceAccount in kube-system that creates the kind's children. An operator's is not known.
     pub controller: Option<&'a str>,
-    /// False for a kind that only stores a template.
-    pub is_workload: bool,
+    /// The kinds between a workload and its Pods, in the chain of owners.
+    pub creates: &'a [ApiResource<'a>],
+    /// The kind that keeps older Pod templates, which can still run during a rollout.
+    pub revisions: Option<ApiResource<'a>>,
+    /// The kinds that the reader gets by name.
+    pub gets: &'a [ApiResource<'a>],
+    /// The kinds that the reader lists.
+    pub lists: &'a [ApiResource<'a>],
+    /// References to other objects outside the Pod templates, by path. A path passes through lists.
+    pub references: &'a [(&'a str, Reference)],
 }
 
-/// Where a workload describes a set of identical Pods. Paths are dotted, and an empty one is unused.
+type Reader = fn(&WorkloadKind<'_>, &Field<'_>, &dyn Sizing) -> Result<Size, SizeError>;
+
+/// What a path in [`WorkloadKind::references`] leads to.
 #[derive(Debug, Clone, Copy)]
-pub struct PodSetPaths<'a> {
-    /// The `PodTemplateSpec`. Empty if the object itself has that shape.
-    pub template: &'a str,
-    /// The number of Pods, which is 1 if it is missing.
-    pub count: &'a str,
-    /// A Job's `completions`. No more Pods than that run at once.
-    pub completions: &'a str,
+pub enum Reference {
+    /// An object with `env` and `envFrom`, as in a container.
+    Container,
+    Volume,
+    /// The name of an object of this kind in the core group.
+    Name(&'static str),
 }
 
 /// The row of a kind, whatever its version.
@@ -46,9 +71,47 @@ pub fn workloads() -> impl Iterator<Item = &'static WorkloadKind<'static>> {
 }
 
 impl<'a> WorkloadKind<'a> {
+    /// The most that `object` can run by its own spec.
+    pub fn size(&self, object: Node<'_>, sizing: &dyn Sizing) -> Result<Size, SizeError> {
+        self.size_at(&Field::root(object), sizing)
+    }
+
+    fn size_at(&self, object: &Field<'_>, sizing: &dyn Sizing) -> Result<Size, SizeError> {
+        match self.reader {
+            Some(reader) => reader(self, object, sizing),
+            None => Ok(self.pod_sets.size(object)?),
+        }
+    }
+
+    /// The `spec` of each Pod template that `object` itself holds.
+    pub fn pod_specs<'o>(&self, object: Node<'o>) -> Result<Vec<Node<'o>>, Error> {
+        self.pod_sets.pod_specs(object)
+    }
+
+    /// The paths of a kind that has one Pod template and at most one count.
+    pub fn only_pod_set(&self) -> Option<PodSetPaths<'a>> {
+        let mut all = self.pod_sets.iter();
+        all.next().filter(|paths| all.next().is_none() && paths.is_plain())
+    }
+
+    /// Whether the count in a Scale is the number of Pods, so that the workload need not be read for it.
+    pub fn scales_pods(&self) -> bool {
+        self.only_pod_set().is_some_and(|paths| self.scale == Some(paths.count) && !paths.count.is_empty())
+    }
+
+    /// Whether `workloadKinds` describes it.
+    pub fn is_custom(&self) -> bool {
+        matches!(self.pod_sets, PodSets::Custom(_))
+    }
+
+    /// Whether its children may be of any kind, so that `creates` cannot list them.
+    pub fn creates_any_kind(&self) -> bool {
+        self.is_custom() || self.resource == readers::app_wrapper::RESOURCE
+    }
+
     /// The path of the one Pod template of a kind that Kubernetes itself serves. A Pod has none.
     pub fn native_template(&self) -> Option<&'a str> {
-        let template = self.pod_sets.first()?.template;
+        let template = self.pod_sets.iter().next()?.template;
         (self.resource.is_native() && !template.is_empty()).then_some(template)
     }
 }

@@ -11,4 +11,8 @@ mod pod_rules;
 mod properties;
 mod recorded;
 mod settings;
+mod workload_budgets;
+mod workload_children;
+mod workload_rollouts;
+mod workload_sizes;
 mod workloads;

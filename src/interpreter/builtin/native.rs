@@ -1,0 +1,58 @@
+//! Kubernetes' own workloads, for the operations that read or write a status.
+
+use crate::interpreter::Operation;
+use crate::json::{Error, Node};
+use crate::k8s::ApiResource;
+
+/// The shape of a kind's status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Native {
+    Pod,
+    Deployment,
+    /// A ReplicationController has the same status.
+    ReplicaSet,
+    StatefulSet,
+    DaemonSet,
+    Job,
+    CronJob,
+}
+
+impl Native {
+    pub fn of(resource: &ApiResource<'_>) -> Option<Self> {
+        let native = match resource.kind {
+            "Pod" => Self::Pod,
+            "Deployment" => Self::Deployment,
+            "ReplicaSet" | "ReplicationController" => Self::ReplicaSet,
+            "StatefulSet" => Self::StatefulSet,
+            "DaemonSet" => Self::DaemonSet,
+            "Job" => Self::Job,
+            "CronJob" => Self::CronJob,
+            _ => return None,
+        };
+        resource.is_native().then_some(native)
+    }
+
+    pub fn supports(self, operation: Operation) -> bool {
+        match operation {
+            Operation::Retain => matches!(self, Self::Pod | Self::Deployment | Self::Job),
+            Operation::InterpretHealth => !matches!(self, Self::Job | Self::CronJob),
+            _ => true,
+        }
+    }
+}
+
+/// A counter, which is zero when it is absent.
+pub fn count(object: Node<'_>, key: &str) -> Result<i64, Error> {
+    Ok(object.field(key)?.int()?.unwrap_or(0))
+}
+
+/// Whether `status` has the condition `name`, and it is true.
+pub fn has_condition(status: Node<'_>, name: &str) -> Result<bool, Error> {
+    for condition in status.field("conditions")?.items()? {
+        let [kind, state] = condition.fields(["type", "status"])?;
+        if kind.is(name) && state.is("True") {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

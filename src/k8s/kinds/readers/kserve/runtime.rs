@@ -1,0 +1,127 @@
+//! The ServingRuntime under a predictor's `model`, which can add resources and containers.
+
+use std::collections::BTreeMap;
+
+use super::super::{Container, Error, Field, PodResources, Size, SizeError, Sizing};
+use crate::json::Node;
+use crate::k8s::ApiResource;
+
+const NAMESPACED: ApiResource<'_> =
+    ApiResource::new("serving.kserve.io/v1alpha1", "ServingRuntime", "servingruntimes");
+const CLUSTER_WIDE: ApiResource<'_> =
+    ApiResource::new("serving.kserve.io/v1alpha1", "ClusterServingRuntime", "clusterservingruntimes");
+pub const RUNTIMES: &[ApiResource<'_>] = &[NAMESPACED, CLUSTER_WIDE];
+
+/// What a runtime adds to a predictor. The default adds nothing.
+#[derive(Default)]
+pub struct Runtime {
+    pub pod: PodResources,
+    pub worker: PodResources,
+    pub tensor_parallel_size: Option<i64>,
+    pub pipeline_parallel_size: Option<i64>,
+    /// Whether the nodes use vLLM's own multiprocessing, not Ray.
+    pub uses_multiprocessing: bool,
+}
+
+impl Runtime {
+    /// The runtime that `model` names, or else the one that KServe would select. `own` is the model's container.
+    pub fn of(
+        model: &Field<'_>,
+        own: &Container,
+        is_multi_node: bool,
+        sizing: &dyn Sizing,
+        size: &mut Size,
+    ) -> Result<Self, SizeError> {
+        let field = model.at("runtime")?;
+        let name = field.node.text()?;
+        if !is_multi_node && !sizing.needs_more_than(if name.is_empty() { own } else { &EMPTY }) {
+            return Ok(Self::default());
+        }
+        if !name.is_empty() {
+            let is_namespaced = sizing.get(&NAMESPACED, true, &name)?.is_some();
+            let resource = if is_namespaced { &NAMESPACED } else { &CLUSTER_WIDE };
+            return sizing.read_reference(&field.path, (resource, is_namespaced), &name, Self::read);
+        }
+        let cause = match select(model.node, is_multi_node, sizing) {
+            Ok(Some(runtime)) => return Ok(runtime),
+            Ok(None) => "no ServingRuntime was found for the model's format".into(),
+            Err(SizeError::Read(cause)) => cause,
+            Err(error) => return Err(error),
+        };
+        let advice = "name the runtime here, or set the capped resources in the model's own resources";
+        size.note_uncounted(
+            &field.path,
+            format!("what the runtime requests was not counted ({cause}); {advice}"),
+        );
+        Ok(Self::default())
+    }
+
+    fn read(runtime: Node<'_>) -> Result<Self, Error> {
+        let spec = Field::root(runtime).at("spec")?;
+        let workers = spec.at("workerSpec")?;
+        Ok(Self {
+            pod: PodResources::read(spec.node)?,
+            worker: PodResources::read(workers.node)?,
+            tensor_parallel_size: workers.at("tensorParallelSize")?.count()?,
+            pipeline_parallel_size: workers.at("pipelineParallelSize")?.count()?,
+            uses_multiprocessing: spec.node.at(&["annotations", "multinode/executor-backend"])?.is("mp"),
+        })
+    }
+}
+
+static EMPTY: Container =
+    Container { name: String::new(), is_sidecar: false, requests: BTreeMap::new(), limits: BTreeMap::new() };
+
+/// KServe prefers a runtime in the namespace, then a higher priority, then a newer one, then the first by name.
+fn select(model: Node<'_>, is_multi_node: bool, sizing: &dyn Sizing) -> Result<Option<Runtime>, SizeError> {
+    for (resource, is_namespaced) in [(&NAMESPACED, true), (&CLUSTER_WIDE, false)] {
+        let list = sizing.list(resource, is_namespaced)?;
+        let candidates = list.root().field("items")?.items()?.filter_map(|runtime| {
+            let text = |key| runtime.get("metadata").get(key).text().unwrap_or_default();
+            let priority = priority(runtime.get("spec"), model, is_multi_node)?;
+            Some(((priority, text("creationTimestamp"), std::cmp::Reverse(text("name"))), runtime))
+        });
+        if let Some((_, runtime)) = candidates.max_by(|a, b| a.0.cmp(&b.0)) {
+            let unreadable = |error| SizeError::Read(format!("a {} cannot be read: {error}", resource.kind));
+            return Runtime::read(runtime).map(Some).map_err(unreadable);
+        }
+    }
+    Ok(None)
+}
+
+/// The priority with which a runtime offers to serve `model`, if it does.
+fn priority(spec: Node<'_>, model: Node<'_>, is_multi_node: bool) -> Option<i64> {
+    let is_true = |value: Node<'_>| value.bool() == Ok(Some(true));
+    let (format, protocol, protocols) =
+        (model.get("modelFormat"), model.get("protocolVersion"), spec.get("protocolVersions"));
+    let is_usable = !is_true(spec.get("disabled"))
+        && !is_true(spec.get("multiModel"))
+        && spec.get("workerSpec").is_null() != is_multi_node
+        && (protocol.is_null()
+            || protocols.is_empty()
+            || protocols.items().ok()?.any(|listed| listed.same_as(protocol)));
+    let offers = spec.get("supportedModelFormats").items().ok()?.filter(|offer| {
+        is_usable
+            && is_true(offer.get("autoSelect"))
+            && offer.get("name").same_as(format.get("name"))
+            && (format.get("version").is_null() || offer.get("version").same_as(format.get("version")))
+    });
+    offers.map(|offer| offer.get("priority").int().ok().flatten().unwrap_or(0)).max()
+}
+
+/// A Pod of the runtime with the service's own laid over it. Containers of one name merge key by key.
+pub fn merged(runtime: PodResources, mut own: PodResources) -> PodResources {
+    let positions: BTreeMap<_, usize> =
+        own.containers.iter().map(|container| container.name.clone()).zip(0..).collect();
+    for mut container in runtime.containers {
+        match positions.get(&container.name).and_then(|position| own.containers.get_mut(*position)) {
+            Some(over) => {
+                container.overlay(over);
+                *over = container;
+            }
+            None => own.containers.push(container),
+        }
+    }
+    own.claims.extend(runtime.claims);
+    own
+}

@@ -1,0 +1,214 @@
+//! The Spark operator's SparkApplication and ScheduledSparkApplication: one driver and its executors.
+
+use super::{Container, Error, Field, PodResources, PodSet, Size, SizeError, Sizing, WorkloadKind, largest};
+use crate::json::Kind;
+use crate::k8s::kinds::Reference;
+use crate::k8s::pod_resources::read_amount;
+use crate::k8s::{Format, Quantity};
+
+/// Spark's own default. The operator's webhook, where it runs, has written 1 before the policy looks.
+const DEFAULT_EXECUTORS: i64 = 2;
+const MIB: i128 = 1 << 20;
+
+macro_rules! references {
+    ($spec:literal: $($role:literal),+) => {
+        &[
+            (concat!($spec, ".volumes"), Reference::Volume),
+            (concat!($spec, ".imagePullSecrets"), Reference::Name("Secret")),
+            (concat!($spec, ".sparkConfigMap"), Reference::Name("ConfigMap")),
+            (concat!($spec, ".hadoopConfigMap"), Reference::Name("ConfigMap")),
+            $(
+                (concat!($spec, $role), Reference::Container),
+                (concat!($spec, $role, ".sidecars"), Reference::Container),
+                (concat!($spec, $role, ".initContainers"), Reference::Container),
+                (concat!($spec, $role, ".configMaps.name"), Reference::Name("ConfigMap")),
+                (concat!($spec, $role, ".secrets.name"), Reference::Name("Secret")),
+                (concat!($spec, $role, ".serviceAccount"), Reference::Name("ServiceAccount")),
+            )+
+        ]
+    };
+}
+
+pub const REFERENCES: &[(&str, Reference)] = references!("spec": ".driver", ".executor");
+pub const SCHEDULED_REFERENCES: &[(&str, Reference)] = references!("spec.template": ".driver", ".executor");
+
+pub fn application(_: &WorkloadKind<'_>, object: &Field<'_>, _: &dyn Sizing) -> Result<Size, SizeError> {
+    Ok(Application::new(object.at("spec")?)?.size()?)
+}
+
+/// With no `concurrencyPolicy` the operator starts no run beside another.
+pub fn scheduled_application(
+    _: &WorkloadKind<'_>,
+    object: &Field<'_>,
+    _: &dyn Sizing,
+) -> Result<Size, SizeError> {
+    let (mut size, policy) =
+        (Application::new(object.at("spec.template")?)?.size()?, object.at("spec.concurrencyPolicy")?);
+    if policy.node.is("Allow") {
+        size.sets = size.sets.into_iter().map(|set| set.unbounded(&policy)).collect();
+    }
+    Ok(size)
+}
+
+struct Application<'a> {
+    spec: Field<'a>,
+    conf: Field<'a>,
+}
+
+impl<'a> Application<'a> {
+    fn new(spec: Field<'a>) -> Result<Self, Error> {
+        Ok(Self { conf: spec.at("sparkConf")?, spec })
+    }
+
+    /// A field of the spec, or its key in `sparkConf` if the field is not set.
+    fn setting(&self, path: &str, key: &str) -> Result<Field<'a>, Error> {
+        Ok(self.spec.at(path)?.or(self.conf.key(key)?))
+    }
+
+    fn size(&self) -> Result<Size, Error> {
+        let mut size = Size::of(vec![self.one_pod("driver")?, self.executors()?]);
+        let files = ["driver", "executor"]
+            .map(|role| self.conf.key(&format!("spark.kubernetes.{role}.podTemplateFile")));
+        for unseen in files.into_iter().chain([self.spec.at("sparkConfigMap")]) {
+            let unseen = unseen?;
+            if unseen.is_set() {
+                size.note_uncounted(
+                    &unseen.path,
+                    "what this sets was not counted; put counts and resources in the application's own spec",
+                );
+            }
+        }
+        Ok(size)
+    }
+
+    fn executors(&self) -> Result<PodSet, Error> {
+        let (set, instances) =
+            (self.one_pod("executor")?, self.setting("executor.instances", "spark.executor.instances")?);
+        if !self.spec.at("dynamicAllocation.enabled")?.is_true()?
+            && !self.conf.key("spark.dynamicAllocation.enabled")?.is_true()?
+        {
+            return set.times(instances.text_count()?.unwrap_or(DEFAULT_EXECUTORS), "", &instances);
+        }
+        let bound = |name: &str| {
+            let field = self.setting(
+                &["dynamicAllocation.", name].concat(),
+                &["spark.dynamicAllocation.", name].concat(),
+            )?;
+            Ok::<_, Error>((field.text_count()?, field))
+        };
+        match bound("maxExecutors")? {
+            (None | Some(PodSet::UNBOUNDED), field) => Ok(set.unbounded(&field)),
+            (Some(most), field) => {
+                let at_start = [
+                    (instances.text_count()?, instances),
+                    bound("initialExecutors")?,
+                    bound("minExecutors")?,
+                ];
+                let (count, field) = largest((most, field), at_start);
+                set.times(count, "", &field)
+            }
+        }
+    }
+
+    /// The Pod of the `driver` or of one `executor`.
+    fn one_pod(&self, role: &str) -> Result<PodSet, Error> {
+        let spec = self.spec.at(role)?;
+        let mut pod = PodResources::of_template(spec.node.field("template")?)?;
+        // Spark runs in the template's container of this name, or else in its first one.
+        let name = ["spark-kubernetes-", role].concat();
+        if pod.containers.iter().all(|container| container.name != name) {
+            pod.containers.iter_mut().take(1).for_each(|first| first.name.clone_from(&name));
+        }
+        let main = pod.container(&name);
+        main.set_request("cpu", self.cpu(role)?);
+        main.set_request(
+            "memory",
+            Quantity::from_nanos(self.mebibytes(role)?.saturating_mul(MIB * Quantity::ONE), Format::Binary),
+        );
+        self.request_devices(role, main)?;
+        for (key, list) in [("sidecars", &mut pod.containers), ("initContainers", &mut pod.init_containers)] {
+            for container in spec.node.field(key)?.items()? {
+                list.push(Container::read(container)?);
+            }
+        }
+        Ok(PodSet::one(role, pod, spec.path))
+    }
+
+    fn cpu(&self, role: &str) -> Result<Quantity, Error> {
+        let request =
+            self.setting(&format!("{role}.coreRequest"), &format!("spark.kubernetes.{role}.request.cores"))?;
+        let cpu = request.or(self.setting(&format!("{role}.cores"), &format!("spark.{role}.cores"))?);
+        if cpu.is_set() { read_amount(cpu.node) } else { Ok(Quantity::from_units(1, Format::Decimal)) }
+    }
+
+    /// The heap and its overhead. An executor also has PySpark's and the off-heap memory.
+    fn mebibytes(&self, role: &str) -> Result<i128, Error> {
+        let sized = |key: &str| {
+            java_size(&self.setting(&format!("{role}.{key}"), &format!("spark.{role}.{key}"))?, MIB)
+        };
+        let conf_size = |key: &str, unit| java_size(&self.conf.key(key)?, unit);
+        let language = self.spec.node.field("type")?;
+        let heap = sized("memory")?.unwrap_or(1024);
+        let overhead = match sized("memoryOverhead")? {
+            Some(overhead) => overhead,
+            None => {
+                let factor = (self.conf.key(&format!("spark.{role}.memoryOverheadFactor"))?)
+                    .or(self.conf.key("spark.kubernetes.memoryOverheadFactor")?)
+                    .or(self.spec.at("memoryOverheadFactor")?);
+                let tenths = if language.is("Python") || language.is("R") { 4 } else { 1 };
+                let factor = if factor.is_set() {
+                    read_amount(factor.node)?.nanos()
+                } else {
+                    tenths * Quantity::ONE / 10
+                };
+                let least = conf_size(&format!("spark.{role}.minMemoryOverhead"), MIB)?.unwrap_or(384);
+                least.max(heap.saturating_mul(factor) / Quantity::ONE)
+            }
+        };
+        let mut parts = vec![heap, overhead];
+        if role == "executor" && language.is("Python") {
+            parts.extend(conf_size("spark.executor.pyspark.memory", MIB)?);
+        }
+        if role == "executor" && self.conf.key("spark.memory.offHeap.enabled")?.is_true()? {
+            parts.extend(conf_size("spark.memory.offHeap.size", 1)?);
+        }
+        Ok(parts.into_iter().fold(0, i128::saturating_add))
+    }
+
+    fn request_devices(&self, role: &str, container: &mut Container) -> Result<(), Error> {
+        let (prefix, conf) = (format!("spark.{role}.resource."), self.conf.node.sorted()?);
+        for (key, amount) in &conf {
+            if let Some(device) = key.strip_prefix(&prefix).and_then(|rest| rest.strip_suffix(".amount"))
+                && let Some(vendor) = conf.get(&*format!("{prefix}{device}.vendor"))
+            {
+                container.set_request(&format!("{}/{device}", vendor.text()?), read_amount(*amount)?);
+            }
+        }
+        let gpu = self.spec.at(role)?.at("gpu")?;
+        if let Some(count) = gpu.at("quantity")?.count()? {
+            container
+                .set_request(&gpu.node.field("name")?.text()?, Quantity::from_units(count, Format::Decimal));
+        }
+        Ok(())
+    }
+}
+
+/// A size such as `512m` or `4G` in whole MiB. Every suffix is binary, and a bare number is in `unit` bytes.
+fn java_size(field: &Field<'_>, unit: i128) -> Result<Option<i128>, Error> {
+    let text = match field.node.kind() {
+        Kind::Null => return Ok(None),
+        Kind::Number => field.node.raw().into(),
+        _ => field.node.text()?.trim().to_ascii_lowercase(),
+    };
+    let (digits, suffix) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    let unit = match suffix.as_bytes() {
+        [] => Some(unit),
+        [b'b'] => Some(1),
+        [prefix] | [prefix, b'b' | b'i'] | [prefix, b'i', b'b'] => {
+            b"kmgtp".iter().position(|known| known == prefix).map(|step| 1024 << (10 * step))
+        }
+        _ => None,
+    };
+    let size = digits.parse::<i64>().ok().zip(unit).map(|(number, unit)| i128::from(number) * unit / MIB);
+    size.map(Some).ok_or_else(|| field.node.error("expected a size as Spark writes it, such as 512m or 4g"))
+}

@@ -1,0 +1,230 @@
+//! The size of a workload: its sets of identical Pods.
+
+use std::rc::Rc;
+
+use super::field::Field;
+use super::{Kinds, WorkloadKind};
+use crate::json::{Document, Error, Kind, Node};
+use crate::k8s::ApiResource;
+use crate::k8s::pod_resources::{Container, PodResources};
+use crate::suggest::quoted;
+
+/// The most that a workload can run by its own spec.
+#[derive(Debug, Clone, Default)]
+pub struct Size {
+    pub sets: Vec<PodSet>,
+    pub notes: Vec<Note>,
+    /// The number of Pods, if a script reports it apart from the sets.
+    pub reported_pods: Option<i64>,
+    /// Whether a script gave the requests, so that the containers behind them are not known.
+    pub is_scripted: bool,
+}
+
+/// A number of identical Pods.
+#[derive(Debug, Clone)]
+pub struct PodSet {
+    /// Such as `head` or `group big`.
+    pub name: String,
+    /// The most Pods. With no ceiling it is a number that no cluster reaches, so that sizes still compare.
+    pub count: i64,
+    pub has_ceiling: bool,
+    /// What `count` is the product of, each with its unit, such as 3 and 2 `hosts`.
+    pub factors: Vec<(i64, &'static str)>,
+    /// The field that decides the count, or that would give it a ceiling. Empty if the count is fixed.
+    pub count_field: String,
+    /// The field that holds the requests.
+    pub pod_field: String,
+    pub pod: PodResources,
+    pub surge: Option<Surge>,
+}
+
+/// The Pods that a rollout may add to a set.
+#[derive(Debug, Clone)]
+pub struct Surge {
+    pub field: String,
+    amount: i64,
+    is_percent: bool,
+}
+
+/// Why a workload may run more than its size says.
+#[derive(Debug, Clone)]
+pub struct Note {
+    pub field: String,
+    /// What is not counted and what to do.
+    pub message: String,
+    /// Whether it only says that the counted Pods can run several times over.
+    pub is_repeat: bool,
+}
+
+/// Why a workload has no size.
+#[derive(Debug, thiserror::Error)]
+pub enum SizeError {
+    #[error(transparent)]
+    Unreadable(#[from] Error),
+    /// An object that the field refers to is missing or cannot be used.
+    #[error("{message}")]
+    Reference { field: String, message: String },
+    /// A cluster read failed.
+    #[error("{0}")]
+    Read(String),
+}
+
+/// What a reader may ask of its caller. Namespaced reads go to the workload's namespace.
+pub trait Sizing {
+    fn get(
+        &self,
+        resource: &ApiResource<'_>,
+        is_namespaced: bool,
+        name: &str,
+    ) -> Result<Option<Rc<Document<'static>>>, SizeError>;
+
+    /// A document with a list under `items`.
+    fn list(
+        &self,
+        resource: &ApiResource<'_>,
+        is_namespaced: bool,
+    ) -> Result<Rc<Document<'static>>, SizeError>;
+
+    /// Whether the caller needs a resource that `container` does not name. If not, a read can be saved.
+    fn needs_more_than(&self, container: &Container) -> bool;
+
+    fn kinds(&self) -> &Kinds;
+}
+
+impl dyn Sizing + '_ {
+    /// Gets the object that `field` names and reads it with `read`. It is an error if there is none.
+    pub fn read_reference<T>(
+        &self,
+        field: &str,
+        (resource, is_namespaced): (&ApiResource<'_>, bool),
+        name: &str,
+        read: impl FnOnce(Node<'_>) -> Result<T, Error>,
+    ) -> Result<T, SizeError> {
+        let fail = |what: String| {
+            let message = format!("the {} {} {what}", resource.kind, quoted(name));
+            SizeError::Reference { field: field.into(), message }
+        };
+        let object = self.get(resource, is_namespaced, name)?;
+        let object = object.ok_or_else(|| {
+            fail("does not exist, so the workload cannot be counted; create it first".into())
+        })?;
+        read(object.root()).map_err(|error| fail(format!("cannot be counted ({error}); correct it")))
+    }
+
+    /// The kind of an object inside another one, if it is a known workload.
+    pub fn kind_of(&self, object: Node<'_>) -> Result<Option<WorkloadKind<'_>>, Error> {
+        let [api_version, kind] = object.fields(["apiVersion", "kind"])?;
+        Ok(self.kinds().find(&api_version.text()?, &kind.text()?))
+    }
+}
+
+impl Size {
+    pub fn of(sets: Vec<PodSet>) -> Self {
+        Self { sets, ..Self::default() }
+    }
+
+    /// The number of Pods in all sets.
+    pub fn pods(&self) -> i64 {
+        self.reported_pods
+            .unwrap_or_else(|| self.sets.iter().fold(0, |sum, set| sum.saturating_add(set.count)))
+    }
+
+    /// A set that has no ceiling.
+    pub fn unbounded(&self) -> Option<&PodSet> {
+        self.sets.iter().find(|set| !set.has_ceiling)
+    }
+
+    /// Notes that something which `field` brings in is not counted.
+    pub fn note_uncounted(&mut self, field: &str, message: impl Into<String>) {
+        self.notes.push(Note { field: field.into(), message: message.into(), is_repeat: false });
+    }
+
+    /// Notes that the counted Pods can run several times over.
+    pub fn note_repeat(&mut self, field: &str, message: &str) {
+        self.notes.push(Note { field: field.into(), message: message.into(), is_repeat: true });
+    }
+}
+
+impl PodSet {
+    /// Stands for the count of a set with no ceiling. It is also Ray's default for `maxReplicas`.
+    pub const UNBOUNDED: i64 = i32::MAX as i64;
+
+    /// One Pod, whose requests are at `pod_field`.
+    pub fn one(name: impl Into<String>, pod: PodResources, pod_field: String) -> Self {
+        let (factors, count_field) = (Vec::new(), String::new());
+        let mut set = Self {
+            name: String::new(),
+            count: 1,
+            has_ceiling: true,
+            factors,
+            count_field,
+            pod_field,
+            pod,
+            surge: None,
+        };
+        set.rename(name.into());
+        set
+    }
+
+    /// The name is partly the user's text and goes into messages, so it is cut short.
+    pub(super) fn rename(&mut self, mut name: String) {
+        name.truncate(name.floor_char_boundary(128));
+        self.name = name;
+    }
+
+    /// One Pod from a `PodTemplateSpec`.
+    pub(super) fn of_template(name: impl Into<String>, template: &Field<'_>) -> Result<Self, Error> {
+        Ok(Self::one(name, PodResources::of_template(template.node)?, template.path_of("spec.containers")))
+    }
+
+    /// Multiplies the count by `factor`, which comes from `field`. The largest factor is the one to lower.
+    pub(super) fn times(mut self, factor: i64, unit: &'static str, field: &Field<'_>) -> Result<Self, Error> {
+        if self.has_ceiling && self.factors.iter().all(|(earlier, _)| factor > *earlier) {
+            self.count_field.clone_from(&field.path);
+        }
+        if factor != 1 || self.factors.is_empty() {
+            self.factors.push((factor, unit));
+        }
+        let count = self.count.checked_mul(factor);
+        self.count = count.ok_or_else(|| field.node.error("the number of Pods does not fit 64 bits"))?;
+        Ok(self)
+    }
+
+    /// Takes the ceiling off the count. Setting `field` would give it one.
+    pub(super) fn unbounded(self, field: &Field<'_>) -> Self {
+        let count = self.count.saturating_mul(Self::UNBOUNDED);
+        Self { count, has_ceiling: self.has_ceiling && count == 0, count_field: field.path.clone(), ..self }
+    }
+
+    /// The Pods that a rollout may add to this set.
+    pub fn surge_pods(&self) -> i64 {
+        self.surge.as_ref().map_or(0, |surge| surge.pods(self.count))
+    }
+}
+
+impl Surge {
+    /// A number or a percentage. `default_percent` applies if the field is not set.
+    pub(super) fn read(field: &Field<'_>, default_percent: i64) -> Result<Self, Error> {
+        let (amount, is_percent) = match field.node.kind() {
+            Kind::Null => (default_percent, true),
+            Kind::String => {
+                let text = field.node.text()?;
+                let amount =
+                    text.strip_suffix('%').unwrap_or(&text).parse().ok().filter(|amount| *amount >= 0);
+                let invalid = || field.node.error("expected a count or a percentage, such as 1 or 25%");
+                (amount.ok_or_else(invalid)?, text.ends_with('%'))
+            }
+            _ => (field.count()?.unwrap_or(0), false),
+        };
+        Ok(Self { field: field.path.clone(), amount, is_percent })
+    }
+
+    /// The Pods that it adds to `count`. A percentage is rounded up, and nothing is added to none.
+    pub fn pods(&self, count: i64) -> i64 {
+        match count {
+            0 => 0,
+            _ if self.is_percent => count.saturating_mul(self.amount).saturating_add(99) / 100,
+            _ => self.amount,
+        }
+    }
+}

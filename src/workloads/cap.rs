@@ -1,0 +1,168 @@
+//! One entry of `maxResources`, and `combinedResources`, which lets it cover several resources.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+
+use crate::admission::{Settings, settings};
+use crate::json::{Embedded, Error, Node};
+use crate::k8s::pod_resources::{Container, ResourceList, read_amount};
+use crate::k8s::{Quantity, names};
+use crate::suggest::quoted;
+
+pub const SECTION: &str = "combinedResources";
+
+/// One budget over several resources. `maxResources` may name it.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "offline", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct CombinedResource {
+    /// Such as `example.com/gpu-slices`.
+    name: String,
+    /// What one unit of each resource counts as. A name may end in `*`, and the longest match counts.
+    #[cfg_attr(feature = "offline", schemars(schema_with = "super::settings::quantities"))]
+    weights: Embedded,
+}
+
+/// The most that a workload may request of one resource, or of a combined one.
+#[derive(Debug, Clone)]
+pub struct Cap {
+    pub name: String,
+    pub limit: Quantity,
+    weights: Vec<Weight>,
+}
+
+#[derive(Debug, Clone)]
+struct Weight {
+    /// A resource's name, or what comes before the `*`.
+    text: String,
+    is_prefix: bool,
+    /// The higher rank wins. A name beats any prefix, and a longer prefix a shorter one.
+    rank: usize,
+    nanos: i128,
+}
+
+impl Weight {
+    fn new(pattern: &str, nanos: i128) -> Self {
+        match pattern.strip_suffix('*') {
+            Some(prefix) => Self { text: prefix.into(), is_prefix: true, rank: prefix.len(), nanos },
+            None => Self { text: pattern.into(), is_prefix: false, rank: usize::MAX, nanos },
+        }
+    }
+
+    fn matches(&self, resource: &str) -> bool {
+        if self.is_prefix { resource.starts_with(&self.text) } else { resource == self.text }
+    }
+}
+
+impl Cap {
+    /// `combined` is the section `combinedResources`.
+    pub fn new(name: &str, limit: Quantity, combined: Node<'_>) -> Result<Self, Error> {
+        let mut weights = BTreeMap::from([(name.into(), Quantity::ONE)]);
+        if let Some(entry) = combined.items()?.find(|entry| entry.get("name").is(name)) {
+            for (pattern, weight) in entry.field("weights")?.sorted()? {
+                weights.insert(pattern, read_amount(weight)?.nanos());
+            }
+        }
+        let weights = weights.iter().map(|(pattern, nanos)| Weight::new(pattern, *nanos)).collect();
+        Ok(Self { name: name.into(), limit, weights })
+    }
+
+    /// The same cap for requests in which each of `aliases` has been replaced with its real resource.
+    pub fn by_real_names(&self, aliases: &BTreeMap<String, String>) -> Self {
+        let mut cap = self.clone();
+        for (alias, real) in aliases {
+            let weight = self.best_match(alias);
+            cap.weights.extend(weight.map(|weight| Weight {
+                text: real.clone(),
+                is_prefix: false,
+                ..*weight
+            }));
+        }
+        cap
+    }
+
+    fn best_match(&self, resource: &str) -> Option<&Weight> {
+        self.weights
+            .iter()
+            .filter(|weight| weight.matches(resource))
+            .max_by_key(|weight| (weight.rank, weight.nanos))
+    }
+
+    /// Whether the cap gives `resource` a weight, even one of 0.
+    pub fn names(&self, resource: &str) -> bool {
+        self.best_match(resource).is_some()
+    }
+
+    /// Whether it may cover a resource whose name starts with `prefix`.
+    pub fn names_any_under(&self, prefix: &str) -> bool {
+        (self.weights.iter()).any(|weight| {
+            weight.text.starts_with(prefix) || weight.is_prefix && prefix.starts_with(&weight.text)
+        })
+    }
+
+    /// Whether it covers something other than CPU, memory and the like.
+    pub fn is_on_devices(&self) -> bool {
+        self.name.contains('/')
+    }
+
+    /// Whether it covers a resource that `container` does not name.
+    pub fn covers_more_than(&self, container: &Container) -> bool {
+        self.weights.iter().any(|weight| weight.is_prefix || !container.names(&weight.text))
+    }
+
+    /// How much of the cap `requests` use, in billionths and rounded up.
+    pub fn amount(&self, requests: &ResourceList) -> i128 {
+        let weighted =
+            requests.iter().filter_map(|(resource, amount)| match self.best_match(resource)?.nanos {
+                Quantity::ONE => Some(amount.nanos()),
+                weight => Some(amount.nanos().checked_mul(weight).map_or(i128::MAX, |product| {
+                    product / Quantity::ONE + i128::from(product % Quantity::ONE > 0)
+                })),
+            });
+        weighted.fold(0, i128::saturating_add)
+    }
+
+    /// An amount in billionths, written like the limit.
+    pub fn quantity(&self, nanos: i128) -> Quantity {
+        Quantity::from_nanos(nanos, self.limit.format())
+    }
+}
+
+pub fn check_settings(section: Node<'_>, _: Settings<'_>, problems: &mut Vec<Error>) {
+    let entries = settings::decode_each::<CombinedResource>(section, problems);
+    let (all_names, mut seen) =
+        (BTreeSet::from_iter(entries.iter().map(|(_, entry)| &*entry.name)), BTreeSet::new());
+    for (node, CombinedResource { name, weights }) in &entries {
+        if !name.contains('/') || !names::is_qualified_name(name) {
+            problems
+                .push(node.error_at("name", "expected a name with a domain, such as example.com/gpu-slices"));
+        } else if !seen.insert(name) {
+            problems.push(node.error_at(
+                "name",
+                format_args!("duplicate name: an earlier entry is called {}", quoted(name)),
+            ));
+        }
+        let weights = weights.node(section);
+        if weights.is_empty() {
+            problems.push(node.error_at("weights", "list at least one resource, such as nvidia.com/gpu: 1"));
+        }
+        for (pattern, weight) in weights.sorted().map_err(|error| problems.push(error)).unwrap_or_default() {
+            problems.extend(read_amount(weight).err());
+            // A prefix is valid if some name starts with it.
+            let is_valid = match pattern.strip_suffix('*') {
+                Some(prefix) => names::is_qualified_name(&[prefix, "x"].concat()),
+                None => names::is_qualified_name(&pattern),
+            };
+            let problem = match super::check::unrequestable(&pattern) {
+                _ if !is_valid => "expected a resource name such as nvidia.com/gpu; it may end in *".into(),
+                _ if pattern != *name && all_names.contains(&*pattern) => {
+                    "this is a combined resource itself; list its resources".into()
+                }
+                Some(why) if !pattern.ends_with('*') => why,
+                _ => continue,
+            };
+            problems.push(weight.error(problem));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! The check of `workloadRules` and `workloadKinds`, and advice on rules that are valid.
+
+use std::collections::BTreeSet;
+
+use super::keys::KEYS;
+use super::settings::{Excess, ListedKind, WorkloadRule};
+use super::{SECTION, limit_ranges};
+use crate::admission::{Mode, Settings, settings};
+use crate::host::NoCluster;
+use crate::interpreter::Interpreters;
+use crate::json::{Error, Node};
+use crate::k8s::kinds::{self, CustomKind};
+use crate::suggest;
+
+pub fn rules(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>) {
+    let mut rules = settings::decode_each::<WorkloadRule>(section, problems);
+    settings::check_rule_names(rules.iter().map(|(node, rule)| (*node, rule.name.as_str())), problems);
+    let host = NoCluster::default();
+    // The cluster's interpreters are not known yet, and any kind or resource name may be theirs.
+    let interpreters = Interpreters::new(all, &host).ok().filter(|known| !known.from_cluster);
+    let has_scripts = interpreters.as_ref().is_none_or(Interpreters::may_have_scripts);
+    for (node, rule) in &mut rules {
+        problems.extend(rule.read_limits(*node).err());
+        for name in rule.limits.keys() {
+            let why = if has_scripts { quota_spelling(name) } else { unrequestable(name) };
+            problems.extend(why.map(|why| node.error_at("maxResources", why)));
+        }
+        if rule.over_max_replicas == Excess::Clamp && rule.max_replicas.is_none() {
+            problems.push(node.error_at("overMaxReplicas", "there is nothing to clamp to; set maxReplicas"));
+        }
+        for (place, listed) in node.get("kinds").items().into_iter().flatten().zip(&rule.kinds) {
+            if listed.api_version.is_empty() || listed.kind.is_empty() {
+                problems.push(place.error("apiVersion and kind may not be empty"));
+            } else if let Some(interpreters) = &interpreters {
+                problems.extend(unsupported(rule, listed, interpreters).map(|why| place.error(why)));
+            }
+        }
+    }
+}
+
+/// Why the rule cannot be applied to a kind that it lists.
+fn unsupported(
+    rule: &WorkloadRule,
+    ListedKind { api_version, kind }: &ListedKind,
+    interpreters: &Interpreters<'_>,
+) -> Option<String> {
+    let interpreter = interpreters.for_kind(api_version, kind).ok()?;
+    if !interpreter.exists() {
+        let known: Vec<_> = interpreters.local_targets().iter().map(ToString::to_string).collect();
+        let known: Vec<_> = known.iter().map(String::as_str).collect();
+        let nearest = suggest::nearest(&format!("{api_version} {kind}"), &known, 1).concat();
+        return Some(format!(
+            "{api_version} {kind} has no interpreter (the nearest kind with one is {nearest}); \
+             describe it in workloadKinds, add one to interpreters.customizations, or set interpreters.fromCluster"
+        ));
+    }
+    let key = KEYS.iter().find(|key| (key.is_set)(rule) && !key.works_with(&interpreter))?;
+    Some(format!(
+        "{} needs an operation that the interpreter of {kind} lacks; give it a {} script, or use another rule",
+        key.name,
+        key.operations.first()?.field()
+    ))
+}
+
+fn quota_spelling(name: &str) -> Option<String> {
+    let write = |plain: String| {
+        format!("{name} is a ResourceQuota's spelling; only requests are capped, so write {plain}")
+    };
+    let plain = name.strip_prefix("requests.").or(name.strip_prefix("limits.")).map(String::from);
+    let class = || {
+        name.strip_suffix(".deviceclass.resource.k8s.io/devices")
+            .map(|class| [super::claims::PREFIX, class].concat())
+    };
+    plain.or_else(class).map(write)
+}
+
+/// Why no Pod could request `name`, which would leave its cap without effect.
+pub fn unrequestable(name: &str) -> Option<String> {
+    let is_possible =
+        name.contains('/') || name.starts_with("hugepages-") || limit_ranges::DEFAULTED.contains(&name);
+    let hint = || format!("no Pod can request {name}; {}", suggest::hint(name, &limit_ranges::DEFAULTED));
+    quota_spelling(name).or_else(|| (!is_possible).then(hint))
+}
+
+pub fn custom_kinds(section: Node<'_>, _: Settings<'_>, problems: &mut Vec<Error>) {
+    let (kinds, mut seen) = (settings::decode_each::<CustomKind>(section, problems), BTreeSet::new());
+    for (node, kind) in &kinds {
+        kind.check(*node, problems);
+        if !seen.insert((&kind.api_version, &kind.kind)) {
+            problems.push(
+                node.error_at("kind", "duplicate kind: an earlier entry has the same apiVersion and kind"),
+            );
+        }
+    }
+}
+
+/// Points out a rule that covers ReplicaSets and not the Deployments that make them.
+pub fn advice(settings: Settings<'_>) -> Vec<String> {
+    let mut advice = Vec::new();
+    let rules = settings.section(SECTION).decode::<Vec<WorkloadRule>>().unwrap_or_default();
+    for rule in rules.iter().filter(|rule| rule.mode == Mode::Enforce) {
+        let covers =
+            |resource: &crate::k8s::ApiResource<'_>| rule.covers(resource.api_version, resource.kind);
+        for owner in kinds::workloads().filter(|row| row.controller.is_some() && !covers(&row.resource)) {
+            if let Some(child) =
+                owner.revisions.filter(|child| owner.creates.contains(child) && covers(child))
+            {
+                advice.push(format!(
+                    "workload rule \"{}\" covers {} but not {owner}, so it meets the controller's write and not the user's edit; add {owner} to its kinds",
+                    rule.name,
+                    child.kind,
+                    owner = owner.resource.kind
+                ));
+            }
+        }
+    }
+    advice
+}

@@ -1,0 +1,91 @@
+//! DRA claims, counted by device class as a ResourceQuota charges them.
+//!
+//! See `pkg/quota/v1/evaluator/core/resource_claims.go` in Kubernetes.
+
+use std::collections::BTreeMap;
+
+use super::usage::Usage;
+use crate::json::{Error, Node};
+use crate::k8s::kinds::{PodSet, SizeError, Sizing};
+use crate::k8s::pod_resources::{self, Claim, PodResources, ResourceList};
+use crate::k8s::{ApiResource, Format, Quantity};
+
+/// A device class's name follows this to make a resource name.
+pub const PREFIX: &str = "deviceclass.resource.kubernetes.io/";
+
+const CLAIM: ApiResource<'_> = ApiResource::new("resource.k8s.io/v1", "ResourceClaim", "resourceclaims");
+const TEMPLATE: ApiResource<'_> =
+    ApiResource::new("resource.k8s.io/v1", "ResourceClaimTemplate", "resourceclaimtemplates");
+pub const RESOURCES: &[ApiResource<'_>] = &[CLAIM, TEMPLATE];
+
+/// The most devices that one claim can get, which is what `allocationMode: All` counts as.
+const MAX_DEVICES: i64 = 32;
+
+/// Adds the devices of each Pod's own claims to its requests, and each shared claim once.
+pub fn add(sizing: &dyn Sizing, usage: &mut Usage) -> Result<(), SizeError> {
+    let mut read = BTreeMap::new();
+    for (set, requests) in usage.size.sets.iter().zip(&mut usage.requests).filter(|(set, _)| set.count > 0) {
+        let field = field_of(set);
+        for claim in &set.pod.claims {
+            let (resource, name, path) = match claim {
+                Claim::Template(name) => (&TEMPLATE, name, "spec.spec"),
+                Claim::Shared(name) => (&CLAIM, name, "spec"),
+            };
+            if !read.contains_key(claim) {
+                let found = sizing.read_reference(&field, (resource, true), name, |object| {
+                    devices(object.at_path(path)?)
+                })?;
+                if let Claim::Shared(_) = claim {
+                    let shared =
+                        PodSet::one(format!("shared claim {name}"), PodResources::default(), field.clone());
+                    usage.shared_claims.push((shared, found.clone()));
+                }
+                read.insert(claim, found);
+            }
+            if let (Claim::Template(_), Some(devices)) = (claim, read.get(claim)) {
+                devices.iter().for_each(|(class, count)| pod_resources::add(requests, class, *count));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The field that lists the claims of a set.
+pub fn field_of(set: &PodSet) -> String {
+    match set.pod_field.strip_suffix("containers") {
+        Some(spec) => [spec, "resourceClaims"].concat(),
+        None => set.pod_field.clone(),
+    }
+}
+
+/// The devices of a `ResourceClaimSpec`, by class.
+fn devices(spec: Node<'_>) -> Result<ResourceList, Error> {
+    let mut total = ResourceList::new();
+    for request in spec.at_path("devices.requests")?.items()? {
+        let [exactly, alternatives] = request.fields(["exactly", "firstAvailable"])?;
+        // In v1beta1 the fields of `exactly` are on the request itself.
+        let only = alternatives.is_empty().then_some(if exactly.is_null() { request } else { exactly });
+        // Any alternative may be chosen, so each class counts with its largest one.
+        let mut largest = ResourceList::new();
+        for alternative in alternatives.items()?.chain(only) {
+            let class = [PREFIX, &alternative.require("deviceClassName")?.text()?].concat();
+            pod_resources::raise(
+                &mut largest,
+                &class,
+                Quantity::from_units(count(alternative)?, Format::Decimal),
+            );
+        }
+        largest.iter().for_each(|(class, count)| pod_resources::add(&mut total, class, *count));
+    }
+    Ok(total)
+}
+
+fn count(request: Node<'_>) -> Result<i64, Error> {
+    let [mode, count] = request.fields(["allocationMode", "count"])?;
+    match (&*mode.text()?, count.int()?.unwrap_or(1)) {
+        ("All", _) => Ok(MAX_DEVICES),
+        ("" | "ExactCount", devices @ 0..) => Ok(devices.max(1)),
+        ("" | "ExactCount", _) => Err(count.error("expected a count of 1 or more")),
+        _ => Err(mode.error("expected ExactCount or All")),
+    }
+}

@@ -1,0 +1,157 @@
+//! Measuring workloads for one request. Each object is read from the cluster at most once.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::cap::Cap;
+use super::usage::Usage;
+use super::{claims, limit_ranges};
+use crate::admission::{Context, Failure};
+use crate::devices;
+use crate::host::Place;
+use crate::interpreter::Interpreters;
+use crate::json::Document;
+use crate::k8s::kinds::{Kinds, Size, SizeError, Sizing};
+use crate::k8s::pod_resources::Container;
+use crate::k8s::{ApiResource, names};
+
+/// Each is a round trip to the API server, and the host allows a request about one second.
+pub const MAX_READS: usize = 128;
+
+type Object = Option<Rc<Document<'static>>>;
+type Aliases = Rc<BTreeMap<String, String>>;
+
+pub struct Meter<'a> {
+    pub cx: Context<'a>,
+    pub interpreters: &'a Interpreters<'a>,
+    /// By `apiVersion`, kind and name. A list has no name.
+    objects: RefCell<BTreeMap<String, Object>>,
+    /// Without and with the FPGA aliases, which may cost a cluster read.
+    aliases: RefCell<[Option<Aliases>; 2]>,
+}
+
+/// A [`Meter`] that reads only what some caps need.
+#[derive(Clone, Copy)]
+pub struct Gauge<'a> {
+    pub meter: &'a Meter<'a>,
+    /// `None` asks for everything.
+    pub caps: Option<&'a [Cap]>,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(cx: Context<'a>, interpreters: &'a Interpreters<'a>) -> Self {
+        Self { cx, interpreters, objects: RefCell::default(), aliases: RefCell::default() }
+    }
+
+    pub fn for_caps(&'a self, caps: &'a [Cap]) -> Gauge<'a> {
+        Gauge { meter: self, caps: Some(caps) }
+    }
+
+    /// Gets the object called `name`, or the list if there is no name.
+    fn read(
+        &self,
+        resource: &ApiResource<'_>,
+        is_namespaced: bool,
+        name: Option<&str>,
+    ) -> Result<Object, SizeError> {
+        let key = [resource.api_version, resource.kind, name.unwrap_or("/")].join(" ");
+        if let Some(object) = self.objects.borrow().get(&key) {
+            return Ok(object.clone());
+        }
+        if self.objects.borrow().len() >= MAX_READS {
+            let message =
+                format!("the workload refers to more than the limit of {MAX_READS} objects; use fewer");
+            return Err(SizeError::Reference { field: "spec".into(), message });
+        }
+        let namespace = self.cx.request.namespace()?;
+        let place = Place::of(
+            *resource,
+            Some(&*namespace).filter(|namespace| is_namespaced && !namespace.is_empty()),
+        );
+        let object = match name {
+            Some(name) => place.get(self.cx.host, name, false),
+            None => place.list(self.cx.host).map(Some),
+        };
+        let object = object.map_err(|error| SizeError::Read(error.to_string()))?.map(Rc::new);
+        self.objects.borrow_mut().insert(key, object.clone());
+        Ok(object)
+    }
+
+    /// The real resource of each alias that the request's namespace may use.
+    pub fn aliases(&self, with_fpga: bool) -> Result<Aliases, Failure> {
+        let slot = &mut self.aliases.borrow_mut()[usize::from(with_fpga)];
+        Ok(Rc::clone(match slot {
+            Some(aliases) => aliases,
+            None => slot.insert(Rc::new(devices::real_names(self.cx, with_fpga)?)),
+        }))
+    }
+}
+
+impl Gauge<'_> {
+    /// Whether one of the caps passes `test`.
+    pub fn needs(&self, test: impl Fn(&Cap) -> bool) -> bool {
+        self.caps.is_none_or(|caps| caps.iter().any(test))
+    }
+
+    /// What the Pods of `size` will request, once aliases and claims are applied.
+    pub fn usage(&self, size: Rc<Size>) -> Result<Usage, Failure> {
+        let mut usage = Usage {
+            size: Rc::clone(&size),
+            requests: Vec::new(),
+            shared_claims: Vec::new(),
+            aliases: Rc::default(),
+        };
+        if !self.needs(|_| true) {
+            return Ok(usage);
+        }
+        let mut containers = size.sets.iter().flat_map(|set| set.pod.all_containers());
+        let with_fpga = self.needs(|cap| cap.names_any_under(devices::fpga::PREFIX))
+            && containers.any(|container| {
+                container.amounts().any(|(name, _)| name.starts_with(devices::fpga::PREFIX))
+            });
+        usage.aliases = self.meter.aliases(with_fpga)?;
+        usage.requests = size.sets.iter().map(|set| set.pod.requests_by_real_name(&usage.aliases)).collect();
+        if size.sets.iter().any(|set| !set.pod.claims.is_empty()) && self.counts_claims(&usage.aliases) {
+            claims::add(self, &mut usage)?;
+        }
+        Ok(usage)
+    }
+
+    /// Like [`Self::usage`], for Pod templates. Their containers may still get requests from a LimitRange.
+    pub fn template_usage(&self, size: Rc<Size>) -> Result<Usage, Failure> {
+        self.usage(limit_ranges::with_defaults(self, &size).map_or(size, Rc::new))
+    }
+
+    /// Whether a cap names a device class, itself or through an alias.
+    pub fn counts_claims(&self, aliases: &BTreeMap<String, String>) -> bool {
+        self.needs(|cap| cap.by_real_names(aliases).names_any_under(claims::PREFIX))
+    }
+}
+
+impl Sizing for Gauge<'_> {
+    fn get(&self, resource: &ApiResource<'_>, is_namespaced: bool, name: &str) -> Result<Object, SizeError> {
+        if names::is_path_segment(name) {
+            self.meter.read(resource, is_namespaced, Some(name))
+        } else {
+            Ok(None)
+        }
+    }
+
+    fn list(
+        &self,
+        resource: &ApiResource<'_>,
+        is_namespaced: bool,
+    ) -> Result<Rc<Document<'static>>, SizeError> {
+        let list = self.meter.read(resource, is_namespaced, None)?;
+        list.ok_or_else(|| SizeError::Read(format!("there is no list of {}", resource.plural)))
+    }
+
+    fn needs_more_than(&self, container: &Container) -> bool {
+        self.needs(|cap| cap.covers_more_than(container))
+    }
+
+    fn kinds(&self) -> &Kinds {
+        &self.meter.interpreters.kinds
+    }
+}

@@ -1,0 +1,136 @@
+//! Warnings about what a rule covers and did not count. A cap must not pass anything in silence.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::meter::Meter;
+use super::owner::Owner;
+use super::rule::Rule;
+use super::usage::Usage;
+use super::{claims, limits};
+use crate::admission::{Failure, Findings};
+use crate::interpreter::Interpreter;
+use crate::json::Node;
+use crate::k8s::kinds::{self, requested_names};
+
+/// For a kind that no interpreter can measure.
+pub fn unknown_kind(
+    meter: &Meter<'_>,
+    rule: &Rule,
+    object: Node<'_>,
+    out: &mut Findings,
+) -> Result<(), Failure> {
+    let (group, kind) = (&*meter.cx.request.group, &*meter.cx.request.kind);
+    // A runtime starts no Pod by itself, and what an owner creates is counted with that owner.
+    let has_owner = !object.get("metadata").get("ownerReferences").is_empty();
+    let mut counted =
+        kinds::workloads().flat_map(|row| row.gets.iter().chain(if has_owner { row.creates } else { &[] }));
+    if rule.caps.is_empty() || counted.any(|resource| resource.is(group, kind)) {
+        return Ok(());
+    }
+    let (names, aliases) = (requested_names(object), meter.aliases(false)?);
+    for cap in &rule.caps {
+        let translated = cap.by_real_names(&aliases);
+        if names.iter().any(|name| translated.names(aliases.get(name).unwrap_or(name))) {
+            let message = format!(
+                "the object requests {}, which was not counted because {} {kind} has no interpreter for its size; describe the kind in workloadKinds",
+                cap.name,
+                meter.cx.request.api_version()
+            );
+            rule.warn(out, "kind", &message);
+        }
+    }
+    Ok(())
+}
+
+/// The notes that were made while measuring.
+pub fn notes(rule: &Rule, usage: &Usage, out: &mut Findings) {
+    for note in &usage.size.notes {
+        if !note.is_repeat || rule.caps.iter().any(|cap| usage.total(cap).nanos > 0) {
+            rule.warn(out, &note.field, &note.message);
+        }
+    }
+}
+
+/// For claims that none of `rules` counts, under a rule that caps devices.
+pub fn claims(meter: &Meter<'_>, rules: &[&Rule], rule: &Rule, usage: &Usage, out: &mut Findings) {
+    let with_claims = usage.size.sets.iter().find(|set| set.count > 0 && !set.pod.claims.is_empty());
+    let Some(set) = with_claims.filter(|_| rule.caps.iter().any(|cap| cap.is_on_devices())) else { return };
+    let advice = "in maxResources or in combinedResources";
+    if rules.iter().all(|rule| !meter.for_caps(&rule.caps).counts_claims(&usage.aliases)) {
+        let message = format!(
+            "the devices of these claims were not counted; name their class as {}<class> {advice}",
+            claims::PREFIX
+        );
+        return rule.warn(out, &claims::field_of(set), &message);
+    }
+    let caps: Vec<_> =
+        rules.iter().flat_map(|rule| &rule.caps).map(|cap| cap.by_real_names(&usage.aliases)).collect();
+    let classes: BTreeSet<_> = usage
+        .rows()
+        .flat_map(|(_, requests)| requests.keys())
+        .filter(|name| name.starts_with(claims::PREFIX))
+        .collect();
+    for class in classes.into_iter().filter(|class| caps.iter().all(|cap| !cap.names(class))) {
+        rule.warn(
+            out,
+            &claims::field_of(set),
+            &format!("no cap counts the claims for {class}; name it {advice}"),
+        );
+    }
+}
+
+/// For a workload that its script lets through, and that the built-in count would deny.
+pub fn script_counts_less(
+    meter: &Meter<'_>,
+    interpreter: &Interpreter<'_>,
+    rule: &Rule,
+    (stored, proposed): (Option<Node<'_>>, Node<'_>),
+    scripted: &Usage,
+    out: &mut Findings,
+) {
+    let Some(kind) =
+        interpreter.kind().filter(|_| interpreter.has_size_script() && !interpreter.is_karmada_native())
+    else {
+        return;
+    };
+    let gauge = meter.for_caps(&rule.caps);
+    let measure = |object| gauge.template_usage(Rc::new(kind.size(object, &gauge).ok()?)).ok();
+    let Some(after) = measure(proposed) else { return };
+    let before = stored.and_then(measure);
+    let mut warn = |field: &str, by_script: String, built_in: String| {
+        let message = format!(
+            "the script for {} counts {by_script}, and the built-in count is {built_in}, which would be denied; \
+             remove the script's replicaResource and componentResource to use the built-in count",
+            kind.resource.kind
+        );
+        rule.warn(out, field, &message);
+    };
+    if limits::allowed_if_over(rule, before.as_ref().map(|before| &*before.size), &after.size).is_some() {
+        let pods =
+            if after.size.unbounded().is_some() { "unbounded".into() } else { after.size.pods().to_string() };
+        warn(limits::count_field(&after.size), format!("{} replicas", scripted.size.pods()), pods);
+    }
+    for cap in &rule.caps {
+        let total = after.total(cap);
+        if limits::is_new_excess(cap, before.as_ref(), &total) {
+            warn(
+                total.field(),
+                format!("{} of {}", scripted.total(cap).amount(), cap.name),
+                format!("{} ({})", total.amount(), total.arithmetic()),
+            );
+        }
+    }
+}
+
+/// For a Pod that is resized beyond its workload's template. Refusing that would stop a vertical autoscaler.
+pub fn resize(rule: &Rule, pod: Node<'_>, before: Option<&Usage>, after: &Usage, out: &mut Findings) {
+    let Some((owner, before)) = Owner::of(pod).zip(before) else { return };
+    for cap in rule.caps.iter().filter(|cap| after.total(cap).nanos > before.total(cap).nanos) {
+        let message = format!(
+            "only this Pod's {} was counted, not the total of its {}; change the workload's template instead",
+            cap.name, owner.kind
+        );
+        rule.warn(out, "spec.containers", &message);
+    }
+}
