@@ -47,30 +47,126 @@ recommendations:
 - url: https://artifacthub.io/packages/helm/kubewarden/kubewarden-controller
 annotations:
   kubewarden/contextAwareResources: |
+    - apiVersion: apps.kruise.io/v1alpha1
+      kind: CloneSet
+    - apiVersion: apps.kruise.io/v1alpha1
+      kind: DaemonSet
+    - apiVersion: apps.kruise.io/v1alpha1
+      kind: StatefulSet
+    - apiVersion: apps.kruise.io/v1beta1
+      kind: CloneSet
+    - apiVersion: apps.kruise.io/v1beta1
+      kind: DaemonSet
+    - apiVersion: apps.kruise.io/v1beta1
+      kind: StatefulSet
+    - apiVersion: apps/v1
+      kind: ControllerRevision
     - apiVersion: apps/v1
       kind: Deployment
     - apiVersion: apps/v1
       kind: ReplicaSet
     - apiVersion: apps/v1
       kind: StatefulSet
+    - apiVersion: argoproj.io/v1alpha1
+      kind: Rollout
+    - apiVersion: batch.volcano.sh/v1alpha1
+      kind: Job
+    - apiVersion: batch/v1
+      kind: CronJob
+    - apiVersion: batch/v1
+      kind: Job
     - apiVersion: config.karmada.io/v1alpha1
       kind: ResourceInterpreterCustomization
+    - apiVersion: flink.apache.org/v1beta1
+      kind: FlinkDeployment
     - apiVersion: fpga.intel.com/v2
       kind: AcceleratorFunction
     - apiVersion: fpga.intel.com/v2
       kind: FpgaRegion
+    - apiVersion: jobset.x-k8s.io/v1alpha2
+      kind: JobSet
+    - apiVersion: keda.sh/v1alpha1
+      kind: ScaledJob
+    - apiVersion: kubeflow.org/v1
+      kind: JAXJob
+    - apiVersion: kubeflow.org/v1
+      kind: MPIJob
+    - apiVersion: kubeflow.org/v1
+      kind: Notebook
+    - apiVersion: kubeflow.org/v1
+      kind: PaddleJob
+    - apiVersion: kubeflow.org/v1
+      kind: PyTorchJob
+    - apiVersion: kubeflow.org/v1
+      kind: TFJob
+    - apiVersion: kubeflow.org/v1
+      kind: XGBoostJob
+    - apiVersion: kubeflow.org/v1alpha1
+      kind: Notebook
+    - apiVersion: kubeflow.org/v1beta1
+      kind: Notebook
+    - apiVersion: kubeflow.org/v2beta1
+      kind: MPIJob
+    - apiVersion: leaderworkerset.x-k8s.io/v1
+      kind: LeaderWorkerSet
+    - apiVersion: ray.io/v1
+      kind: RayCluster
+    - apiVersion: ray.io/v1
+      kind: RayJob
+    - apiVersion: ray.io/v1
+      kind: RayService
+    - apiVersion: ray.io/v1alpha1
+      kind: RayCluster
+    - apiVersion: ray.io/v1alpha1
+      kind: RayJob
+    - apiVersion: ray.io/v1alpha1
+      kind: RayService
+    - apiVersion: resource.k8s.io/v1
+      kind: ResourceClaim
+    - apiVersion: resource.k8s.io/v1
+      kind: ResourceClaimTemplate
+    - apiVersion: serving.knative.dev/v1
+      kind: Configuration
+    - apiVersion: serving.knative.dev/v1
+      kind: Revision
+    - apiVersion: serving.knative.dev/v1
+      kind: Service
+    - apiVersion: serving.kserve.io/v1alpha1
+      kind: ClusterServingRuntime
+    - apiVersion: serving.kserve.io/v1alpha1
+      kind: ServingRuntime
+    - apiVersion: serving.kserve.io/v1beta1
+      kind: InferenceService
+    - apiVersion: sparkoperator.k8s.io/v1beta2
+      kind: ScheduledSparkApplication
+    - apiVersion: sparkoperator.k8s.io/v1beta2
+      kind: SparkApplication
+    - apiVersion: trainer.kubeflow.org/v1alpha1
+      kind: ClusterTrainingRuntime
+    - apiVersion: trainer.kubeflow.org/v1alpha1
+      kind: TrainJob
+    - apiVersion: trainer.kubeflow.org/v1alpha1
+      kind: TrainingRuntime
     - apiVersion: v1
       kind: ConfigMap
+    - apiVersion: v1
+      kind: LimitRange
     - apiVersion: v1
       kind: PersistentVolumeClaim
     - apiVersion: v1
       kind: Pod
+    - apiVersion: v1
+      kind: PodTemplate
+    - apiVersion: v1
+      kind: ReplicationController
     - apiVersion: v1
       kind: Secret
     - apiVersion: v1
       kind: Service
     - apiVersion: v1
       kind: ServiceAccount
+    - apiVersion: workload.codeflare.dev/v1beta2
+      kind: AppWrapper
   kubewarden/mutation: 'true'
   kubewarden/questions-ui: |
     # The settings form of the Kubewarden UI. Embedded objects, such as mappings and customizations, go in its YAML editor.
@@ -300,6 +396,74 @@ annotations:
             label: Exempt groups
             type: array[
             default: []
+      - variable: combinedResources
+        label: Combined resources
+        tooltip: One budget over several resources. A workload rule may cap it by its name.
+        group: Workloads
+        type: sequence[
+        default: []
+        required: false
+        sequence_questions:
+          - variable: name
+            label: Name
+            type: string
+            default: example.com/gpu-slices
+            required: true
+          - variable: weights
+            label: What one unit of each resource counts as
+            type: map[
+            default: {nvidia.com/gpu: "7", nvidia.com/mig-1g.*: "1"}
+            required: true
+      - variable: workloadKinds
+        label: Workload kinds of your own
+        tooltip: Where each keeps its Pod templates and counts, as dotted paths.
+        group: Workloads
+        type: sequence[
+        default: []
+        required: false
+        sequence_questions:
+          - variable: apiVersion
+            label: Group and version
+            type: string
+            default: media.example.com/v1
+            required: true
+          - variable: kind
+            label: Kind
+            type: string
+            default: Renderer
+            required: true
+          - variable: resource
+            label: Plural name
+            type: string
+            default: renderers
+            required: true
+          - variable: scale
+            label: It has a scale subresource
+            type: boolean
+            default: false
+          - variable: podSets
+            label: Pod sets
+            type: sequence[
+            default: [{template: spec.template, count: spec.replicas}]
+            required: true
+            sequence_questions:
+              - variable: each
+                label: List or map with a set in each item (optional)
+                type: string
+                default: ""
+              - variable: template
+                label: Pod template
+                type: string
+                default: spec.template
+                required: true
+              - variable: count
+                label: Count
+                type: string
+                default: spec.replicas
+              - variable: maxCount
+                label: Autoscaling ceiling (optional)
+                type: string
+                default: ""
       - variable: hooks.mode
         label: Mode
         tooltip: What becomes of a sealer Plugin that would never run.
@@ -324,6 +488,7 @@ annotations:
       - pods/resize
       - podtemplates
       - replicationcontrollers
+      - replicationcontrollers/scale
       operations:
       - CONNECT
       - CREATE
@@ -355,11 +520,44 @@ annotations:
       - CREATE
       - UPDATE
     - apiGroups:
+      - apps.kruise.io
+      apiVersions:
+      - v1alpha1
+      - v1beta1
+      resources:
+      - clonesets
+      - clonesets/scale
+      - daemonsets
+      - statefulsets
+      - statefulsets/scale
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - argoproj.io
+      apiVersions:
+      - v1alpha1
+      resources:
+      - rollouts
+      - rollouts/scale
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
       - batch
       apiVersions:
       - v1
       resources:
       - cronjobs
+      - jobs
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - batch.volcano.sh
+      apiVersions:
+      - v1alpha1
+      resources:
       - jobs
       operations:
       - CREATE
@@ -374,12 +572,83 @@ annotations:
       - CREATE
       - UPDATE
     - apiGroups:
+      - flink.apache.org
+      apiVersions:
+      - v1beta1
+      resources:
+      - flinkdeployments
+      - flinkdeployments/scale
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
       - fpga.intel.com
       apiVersions:
       - v2
       resources:
       - acceleratorfunctions
       - fpgaregions
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - jobset.x-k8s.io
+      apiVersions:
+      - v1alpha2
+      resources:
+      - jobsets
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - keda.sh
+      apiVersions:
+      - v1alpha1
+      resources:
+      - scaledjobs
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - kubeflow.org
+      apiVersions:
+      - v1
+      - v1alpha1
+      - v1beta1
+      - v2beta1
+      resources:
+      - jaxjobs
+      - jaxjobs/scale
+      - mpijobs
+      - notebooks
+      - paddlejobs
+      - paddlejobs/scale
+      - pytorchjobs
+      - pytorchjobs/scale
+      - tfjobs
+      - xgboostjobs
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - leaderworkerset.x-k8s.io
+      apiVersions:
+      - v1
+      resources:
+      - leaderworkersets
+      - leaderworkersets/scale
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - ray.io
+      apiVersions:
+      - v1
+      - v1alpha1
+      resources:
+      - rayclusters
+      - rayjobs
+      - rayservices
       operations:
       - CREATE
       - UPDATE
@@ -407,6 +676,52 @@ annotations:
       - '*'
       resources:
       - plugins
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - serving.knative.dev
+      apiVersions:
+      - v1
+      resources:
+      - services
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - serving.kserve.io
+      apiVersions:
+      - v1beta1
+      resources:
+      - inferenceservices
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - sparkoperator.k8s.io
+      apiVersions:
+      - v1beta2
+      resources:
+      - scheduledsparkapplications
+      - sparkapplications
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - trainer.kubeflow.org
+      apiVersions:
+      - v1alpha1
+      resources:
+      - trainjobs
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - workload.codeflare.dev
+      apiVersions:
+      - v1beta2
+      resources:
+      - appwrappers
       operations:
       - CREATE
       - UPDATE

@@ -18,6 +18,7 @@ rules:
     - pods/resize
     - podtemplates
     - replicationcontrollers
+    - replicationcontrollers/scale
     operations:
     - CONNECT
     - CREATE
@@ -49,11 +50,44 @@ rules:
     - CREATE
     - UPDATE
   - apiGroups:
+    - apps.kruise.io
+    apiVersions:
+    - v1alpha1
+    - v1beta1
+    resources:
+    - clonesets
+    - clonesets/scale
+    - daemonsets
+    - statefulsets
+    - statefulsets/scale
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    resources:
+    - rollouts
+    - rollouts/scale
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
     - batch
     apiVersions:
     - v1
     resources:
     - cronjobs
+    - jobs
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - batch.volcano.sh
+    apiVersions:
+    - v1alpha1
+    resources:
     - jobs
     operations:
     - CREATE
@@ -68,12 +102,83 @@ rules:
     - CREATE
     - UPDATE
   - apiGroups:
+    - flink.apache.org
+    apiVersions:
+    - v1beta1
+    resources:
+    - flinkdeployments
+    - flinkdeployments/scale
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
     - fpga.intel.com
     apiVersions:
     - v2
     resources:
     - acceleratorfunctions
     - fpgaregions
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - jobset.x-k8s.io
+    apiVersions:
+    - v1alpha2
+    resources:
+    - jobsets
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - keda.sh
+    apiVersions:
+    - v1alpha1
+    resources:
+    - scaledjobs
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - kubeflow.org
+    apiVersions:
+    - v1
+    - v1alpha1
+    - v1beta1
+    - v2beta1
+    resources:
+    - jaxjobs
+    - jaxjobs/scale
+    - mpijobs
+    - notebooks
+    - paddlejobs
+    - paddlejobs/scale
+    - pytorchjobs
+    - pytorchjobs/scale
+    - tfjobs
+    - xgboostjobs
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - leaderworkerset.x-k8s.io
+    apiVersions:
+    - v1
+    resources:
+    - leaderworkersets
+    - leaderworkersets/scale
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - ray.io
+    apiVersions:
+    - v1
+    - v1alpha1
+    resources:
+    - rayclusters
+    - rayjobs
+    - rayservices
     operations:
     - CREATE
     - UPDATE
@@ -104,6 +209,52 @@ rules:
     operations:
     - CREATE
     - UPDATE
+  - apiGroups:
+    - serving.knative.dev
+    apiVersions:
+    - v1
+    resources:
+    - services
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - serving.kserve.io
+    apiVersions:
+    - v1beta1
+    resources:
+    - inferenceservices
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - sparkoperator.k8s.io
+    apiVersions:
+    - v1beta2
+    resources:
+    - scheduledsparkapplications
+    - sparkapplications
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - trainer.kubeflow.org
+    apiVersions:
+    - v1alpha1
+    resources:
+    - trainjobs
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - workload.codeflare.dev
+    apiVersions:
+    - v1beta2
+    resources:
+    - appwrappers
+    operations:
+    - CREATE
+    - UPDATE
 mutating: true
 executionMode: kubewarden-wapc
 # Not `raw`, which would make kwctl take every request for a query.
@@ -111,30 +262,126 @@ policyType: kubernetes
 # The audit scanner gives up on a policy that names a kind which the cluster lacks. The chart audits where it can.
 backgroundAudit: false
 contextAwareResources:
+  - apiVersion: apps.kruise.io/v1alpha1
+    kind: CloneSet
+  - apiVersion: apps.kruise.io/v1alpha1
+    kind: DaemonSet
+  - apiVersion: apps.kruise.io/v1alpha1
+    kind: StatefulSet
+  - apiVersion: apps.kruise.io/v1beta1
+    kind: CloneSet
+  - apiVersion: apps.kruise.io/v1beta1
+    kind: DaemonSet
+  - apiVersion: apps.kruise.io/v1beta1
+    kind: StatefulSet
+  - apiVersion: apps/v1
+    kind: ControllerRevision
   - apiVersion: apps/v1
     kind: Deployment
   - apiVersion: apps/v1
     kind: ReplicaSet
   - apiVersion: apps/v1
     kind: StatefulSet
+  - apiVersion: argoproj.io/v1alpha1
+    kind: Rollout
+  - apiVersion: batch.volcano.sh/v1alpha1
+    kind: Job
+  - apiVersion: batch/v1
+    kind: CronJob
+  - apiVersion: batch/v1
+    kind: Job
   - apiVersion: config.karmada.io/v1alpha1
     kind: ResourceInterpreterCustomization
+  - apiVersion: flink.apache.org/v1beta1
+    kind: FlinkDeployment
   - apiVersion: fpga.intel.com/v2
     kind: AcceleratorFunction
   - apiVersion: fpga.intel.com/v2
     kind: FpgaRegion
+  - apiVersion: jobset.x-k8s.io/v1alpha2
+    kind: JobSet
+  - apiVersion: keda.sh/v1alpha1
+    kind: ScaledJob
+  - apiVersion: kubeflow.org/v1
+    kind: JAXJob
+  - apiVersion: kubeflow.org/v1
+    kind: MPIJob
+  - apiVersion: kubeflow.org/v1
+    kind: Notebook
+  - apiVersion: kubeflow.org/v1
+    kind: PaddleJob
+  - apiVersion: kubeflow.org/v1
+    kind: PyTorchJob
+  - apiVersion: kubeflow.org/v1
+    kind: TFJob
+  - apiVersion: kubeflow.org/v1
+    kind: XGBoostJob
+  - apiVersion: kubeflow.org/v1alpha1
+    kind: Notebook
+  - apiVersion: kubeflow.org/v1beta1
+    kind: Notebook
+  - apiVersion: kubeflow.org/v2beta1
+    kind: MPIJob
+  - apiVersion: leaderworkerset.x-k8s.io/v1
+    kind: LeaderWorkerSet
+  - apiVersion: ray.io/v1
+    kind: RayCluster
+  - apiVersion: ray.io/v1
+    kind: RayJob
+  - apiVersion: ray.io/v1
+    kind: RayService
+  - apiVersion: ray.io/v1alpha1
+    kind: RayCluster
+  - apiVersion: ray.io/v1alpha1
+    kind: RayJob
+  - apiVersion: ray.io/v1alpha1
+    kind: RayService
+  - apiVersion: resource.k8s.io/v1
+    kind: ResourceClaim
+  - apiVersion: resource.k8s.io/v1
+    kind: ResourceClaimTemplate
+  - apiVersion: serving.knative.dev/v1
+    kind: Configuration
+  - apiVersion: serving.knative.dev/v1
+    kind: Revision
+  - apiVersion: serving.knative.dev/v1
+    kind: Service
+  - apiVersion: serving.kserve.io/v1alpha1
+    kind: ClusterServingRuntime
+  - apiVersion: serving.kserve.io/v1alpha1
+    kind: ServingRuntime
+  - apiVersion: serving.kserve.io/v1beta1
+    kind: InferenceService
+  - apiVersion: sparkoperator.k8s.io/v1beta2
+    kind: ScheduledSparkApplication
+  - apiVersion: sparkoperator.k8s.io/v1beta2
+    kind: SparkApplication
+  - apiVersion: trainer.kubeflow.org/v1alpha1
+    kind: ClusterTrainingRuntime
+  - apiVersion: trainer.kubeflow.org/v1alpha1
+    kind: TrainJob
+  - apiVersion: trainer.kubeflow.org/v1alpha1
+    kind: TrainingRuntime
   - apiVersion: v1
     kind: ConfigMap
+  - apiVersion: v1
+    kind: LimitRange
   - apiVersion: v1
     kind: PersistentVolumeClaim
   - apiVersion: v1
     kind: Pod
+  - apiVersion: v1
+    kind: PodTemplate
+  - apiVersion: v1
+    kind: ReplicationController
   - apiVersion: v1
     kind: Secret
   - apiVersion: v1
     kind: Service
   - apiVersion: v1
     kind: ServiceAccount
+  - apiVersion: workload.codeflare.dev/v1beta2
+    kind: AppWrapper
 hostCapabilities:
   - kubernetes/get_resource
   - kubernetes/list_resources_all

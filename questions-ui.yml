@@ -225,6 +225,74 @@ questions:
         label: Exempt groups
         type: array[
         default: []
+  - variable: combinedResources
+    label: Combined resources
+    tooltip: One budget over several resources. A workload rule may cap it by its name.
+    group: Workloads
+    type: sequence[
+    default: []
+    required: false
+    sequence_questions:
+      - variable: name
+        label: Name
+        type: string
+        default: example.com/gpu-slices
+        required: true
+      - variable: weights
+        label: What one unit of each resource counts as
+        type: map[
+        default: {nvidia.com/gpu: "7", nvidia.com/mig-1g.*: "1"}
+        required: true
+  - variable: workloadKinds
+    label: Workload kinds of your own
+    tooltip: Where each keeps its Pod templates and counts, as dotted paths.
+    group: Workloads
+    type: sequence[
+    default: []
+    required: false
+    sequence_questions:
+      - variable: apiVersion
+        label: Group and version
+        type: string
+        default: media.example.com/v1
+        required: true
+      - variable: kind
+        label: Kind
+        type: string
+        default: Renderer
+        required: true
+      - variable: resource
+        label: Plural name
+        type: string
+        default: renderers
+        required: true
+      - variable: scale
+        label: It has a scale subresource
+        type: boolean
+        default: false
+      - variable: podSets
+        label: Pod sets
+        type: sequence[
+        default: [{template: spec.template, count: spec.replicas}]
+        required: true
+        sequence_questions:
+          - variable: each
+            label: List or map with a set in each item (optional)
+            type: string
+            default: ""
+          - variable: template
+            label: Pod template
+            type: string
+            default: spec.template
+            required: true
+          - variable: count
+            label: Count
+            type: string
+            default: spec.replicas
+          - variable: maxCount
+            label: Autoscaling ceiling (optional)
+            type: string
+            default: ""
   - variable: hooks.mode
     label: Mode
     tooltip: What becomes of a sealer Plugin that would never run.

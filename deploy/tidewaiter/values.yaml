@@ -24,9 +24,10 @@ namespaceExpressions: []
 parts: {}
 #  podRules: {mode: monitor, failurePolicy: Ignore}
 
-# The workloads that workloadRules should see besides the built-in ones. Webhooks and RBAC go by the plural name.
+# The kinds that only a Lua interpreter describes. Webhooks and RBAC go by the plural name.
+# Built-in kinds and those in settings.workloadKinds need no entry.
 customKinds: []
-#  - {apiVersion: ray.io/v1, kind: RayCluster, resource: rayclusters, scale: false}
+#  - {apiVersion: example.com/v1, kind: Cache, resource: caches, scale: false}
 
 # What interpreters name as dependencies besides ConfigMap, Secret, ServiceAccount and PersistentVolumeClaim.
 dependencyKinds: []

@@ -210,3 +210,28 @@ prepare_guarded() {
   start_outage
   kubectl drain "$NODE" --force --pod-selector app=bare --timeout "${PATIENCE}s"
 }
+
+@test "under retainFor, a user who is not in it can still scale down" {
+  prepare --set-json 'settings.workloadRules=[{"name": "retain", "kinds": [{"apiVersion": "apps/v1", "kind": "Deployment"}],
+    "retainFor": {"users": ["gitops"]}}]'
+  create edited '.spec.replicas = 3' workload Deployment "$NS" web
+  start_outage
+  as_editor scale deployment web --replicas 1
+  await_pods 'length == 1'
+  reaches workloads-mutate as gitops robots scale deployment web --replicas 0
+}
+
+@test "with Lua, a covered workload can still be deleted, with its Pods or without them" {
+  prepare
+  add_node
+  for cascade in orphan foreground background; do
+    create workload Deployment "$NS" $cascade
+  done
+  await_pods 'running | length == 3'
+  start_outage
+  for cascade in orphan foreground background; do
+    kubectl delete deployment $cascade --cascade=$cascade --timeout "${PATIENCE}s"
+  done
+  await_pods 'map(.metadata.labels.app) == ["orphan"]'
+  kubectl get replicasets -o json | holds '[.items[].metadata.ownerReferences] == [null]'
+}

@@ -62,12 +62,22 @@ fn each_part_that_is_on_gets_a_policy(#[case] settings: &str, #[case] expected: 
 #[case::busiest(probe::busiest_settings())]
 #[case::delete_only(document("podRules: [{name: a, operations: [delete, debug]}]"))]
 #[case::evict(document("podRules: [{name: a, operations: [evict]}]"))]
-#[case::counts_only(document("workloadRules: [{name: a, maxReplicas: 1}]"))]
+#[case::counts_only(document(
+    "workloadRules: [{name: a, kinds: [{apiVersion: apps/v1, kind: Deployment}], maxReplicas: 1}]"
+))]
+#[case::groups(document(
+    "workloadRules: [{name: a, kinds: [{apiVersion: kubeflow.org/v1, kind: JAXJob}], maxReplicas: 0}]"
+))]
+#[case::devices_of_every_kind(document(
+    "workloadRules: [{name: a, maxResources: {fpga.intel.com/nlb0: 0}}, {name: b, maxResources: {a.io/a: 0}}]"
+))]
 #[case::dependencies(document("workloadRules: [{name: a, requireDependencies: true}]"))]
 #[case::resources(document(
     "workloadRules: [{name: a, kinds: [{apiVersion: apps/v1, kind: Deployment}], maxResources: {cpu: 1}}]"
 ))]
-#[case::health(document("workloadRules: [{name: a, requireHealthyToGrow: true}]"))]
+#[case::health(document(
+    "workloadRules: [{name: a, kinds: [{apiVersion: apps/v1, kind: StatefulSet}], requireHealthyToGrow: true}]"
+))]
 fn the_grants_are_what_each_policy_reads(#[case] settings: Value) {
     if !helm::is_installed() {
         return;

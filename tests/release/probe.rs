@@ -18,7 +18,8 @@ pub fn busiest_settings() -> Value {
           - {name: all, operations: [delete, evict, exec, attach, portforward, debug], match: {serviceName: [web]}}
         interpreters: {fromCluster: true}
         workloadRules:
-          - {name: all, maxReplicas: 1, requireDependencies: true}
+          - {name: all, maxReplicas: 0, maxResources: {cpu: 100, deviceclass.resource.kubernetes.io/a: 100}, requireDependencies: true}
+          - {name: roomy, maxResources: {cpu: 100}}
         ",
     )
 }
@@ -30,14 +31,16 @@ pub struct Route {
     /// Such as `pods` or `pods/exec`.
     pub resource: String,
     pub operation: &'static str,
+    version: String,
     kind: String,
     kind_group: String,
 }
 
 impl Route {
     fn new(group: &str, resource: &ApiResource<'_>, operation: &'static str) -> Self {
+        let version = resource.versions().next().unwrap().into();
         let (kind, resource) = (resource.kind.into(), resource.plural.into());
-        Self { group: group.into(), resource, operation, kind, kind_group: group.into() }
+        Self { group: group.into(), resource, operation, version, kind, kind_group: group.into() }
     }
 
     fn subresource(self, subresource: &str, kind_group: &str, kind: &str) -> Self {
@@ -59,8 +62,8 @@ impl Route {
         let (resource, subresource) = self.resource.split_once('/').unwrap_or((&self.resource, ""));
         json!({
             "operation": self.operation, "name": "x", "namespace": "demo", "userInfo": {"username": "someone"},
-            "kind": {"group": self.kind_group, "version": "v1", "kind": self.kind},
-            "resource": {"group": self.group, "version": "v1", "resource": resource}, "subResource": subresource,
+            "kind": {"group": self.kind_group, "version": self.version, "kind": self.kind},
+            "resource": {"group": self.group, "version": self.version, "resource": resource}, "subResource": subresource,
             "object": object, "oldObject": if self.operation == "CREATE" { &Value::Null } else { old },
         })
     }
@@ -72,24 +75,73 @@ impl Route {
         !host.accepts(&request, settings) || !host.reads.borrow().is_empty()
     }
 
-    /// Sends a well-formed request that needs all that the policy could read for it.
+    /// Sends well-formed requests that between them need all that the policy could read.
     pub fn exercise(&self, settings: &Value, host: &Recorder) {
-        let old = json!({"metadata": {"name": "x"}, "spec": {"replicas": 1}});
-        host.accepts(&self.request(&needy_object(), &old), settings);
+        for patch in references() {
+            let mut object = needy_object();
+            json_patch::merge(&mut object, &patch);
+            let mut old = object.clone();
+            old["spec"]["replicas"] = 1.into();
+            host.accepts(&self.request(&object, &old), settings);
+        }
+        if (&*self.resource, self.operation) == ("pods", "CREATE") {
+            owners().iter().for_each(|owner| self.exercise_child(owner, settings, host));
+        }
+    }
+
+    /// A user's Pod with a controlling owner, and a controller's Pod with an owner that is further away.
+    fn exercise_child(&self, owner: &Value, settings: &Value, host: &Recorder) {
+        for (user, is_controller) in [("someone", true), ("system:kube-controller-manager", false)] {
+            let mut request = self.request(&needy_object(), &Value::Null);
+            request["userInfo"]["username"] = user.into();
+            request["object"]["metadata"]["ownerReferences"] = json!([owner]);
+            request["object"]["metadata"]["ownerReferences"][0]["controller"] = is_controller.into();
+            host.accepts(&request, settings);
+        }
     }
 }
 
-/// Passes for a Pod, any workload, a Scale or a mapping.
+/// Passes for a Pod, a workload in the middle of a rollout, a Scale, a mapping or a claim.
 fn needy_object() -> Value {
     let pod = json!({
         "containers": [{"name": "main", "resources": {"limits": {"fpga.intel.com/nlb0": 1}}}],
         "serviceAccountName": "x",
         "volumes": [{"configMap": {"name": "x"}}, {"secret": {"secretName": "x"}}, {"persistentVolumeClaim": {"claimName": "x"}}],
+        "resourceClaims": [{"resourceClaimName": "x"}, {"resourceClaimTemplateName": "x"}],
     });
     let mut spec = pod.clone();
     spec["replicas"] = 2.into();
     spec["template"] = json!({"spec": pod});
-    json!({"metadata": {"name": "x", "namespace": "demo"}, "spec": spec})
+    json!({"metadata": {"name": "x", "namespace": "demo"}, "spec": spec, "status": {"replicas": 1}})
+}
+
+/// Each way in which a workload can take its template from another object.
+fn references() -> [Value; 3] {
+    let spec = |runtime_kind: &str, (api_version, kind): (&str, &str), runtime: Option<&str>| {
+        json!({"spec": {
+            "runtimeRef": {"name": "x", "kind": runtime_kind},
+            "workloadRef": {"apiVersion": api_version, "kind": kind, "name": "x"},
+            "predictor": {"model": {"runtime": runtime}, "workerSpec": {}},
+        }})
+    };
+    [
+        spec("ClusterTrainingRuntime", ("apps/v1", "Deployment"), Some("x")),
+        spec("TrainingRuntime", ("apps/v1", "ReplicaSet"), None),
+        spec("TrainingRuntime", ("v1", "PodTemplate"), None),
+    ]
+}
+
+/// An owner reference to each workload kind, and to each kind that some read names.
+fn owners() -> Vec<Value> {
+    let facts = tidewaiter::facts();
+    let grants = facts.parts.iter().flat_map(|part| part.reads.values().flatten());
+    let kinds: BTreeSet<_> = (grants.map(|grant| (&*grant.api_version, grant.kind)))
+        .chain(facts.kinds.iter().map(|kind| (kind.api_version, kind.kind)))
+        .collect();
+    kinds
+        .iter()
+        .map(|(api_version, kind)| json!({"apiVersion": api_version, "kind": kind, "name": "x", "uid": "u"}))
+        .collect()
 }
 
 /// Every pairing of the groups and kinds that the parts declare, and the subresources that Kubernetes has for them.
@@ -108,11 +160,11 @@ pub fn candidates() -> BTreeSet<Route> {
     }
     for kind in facts.kinds.iter().filter(|kind| kind.scale) {
         let resource = ApiResource::new(kind.api_version, kind.kind, kind.resource);
-        routes.insert(Route::new(resource.group(), &resource, "UPDATE").subresource(
-            "scale",
-            "autoscaling",
-            "Scale",
-        ));
+        let scale =
+            Route::new(resource.group(), &resource, "UPDATE").subresource("scale", "autoscaling", "Scale");
+        routes.extend(
+            kind.versions.iter().map(|version| Route { version: version.to_string(), ..scale.clone() }),
+        );
     }
     let pods = ApiResource::new("v1", "Pod", "pods");
     let of_pods = [
@@ -150,7 +202,7 @@ pub fn resources_in(policy: &Value) -> BTreeSet<(&str, &str)> {
     pairs
 }
 
-/// A cluster that has every object which is asked for by name, and notes each read.
+/// A cluster that has nearly every object which is asked for by name, and notes each read.
 #[derive(Default)]
 pub struct Recorder {
     /// Kubewarden's name for the call, and "apiVersion kind".
@@ -179,7 +231,8 @@ impl Host for Recorder {
 
     fn get(&self, place: Place<'_>, _: &str, _: bool) -> Result<Option<String>, ReadError> {
         self.note("get_resource", place);
-        Ok(Some(needy_object().to_string()))
+        // Without the first a Pod is denied, and without the second the cluster-wide runtime is tried.
+        Ok((!["ConfigMap", "ServingRuntime"].contains(&place.kind)).then(|| needy_object().to_string()))
     }
 
     fn list(&self, place: Place<'_>) -> Result<String, ReadError> {

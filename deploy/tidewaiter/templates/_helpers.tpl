@@ -14,6 +14,8 @@ and describes its policies with these keys:
 {{- $parts := dict }}
 {{- range $facts.parts }}{{ $_ := set $parts .name . }}{{ end }}
 {{- $shared := dict "Values" .Values "Capabilities" .Capabilities "settings" $settings "kinds" $facts.kinds "parts" $parts }}
+{{- /* `helm template` has no cluster, and knows only the kinds that --api-versions names. */}}
+{{- $_ := set $shared "hasCluster" (not (empty (lookup "v1" "Namespace" "" "kube-system"))) }}
 {{- $_ := set $shared "mutate" (ne (toJson $settings.mutate) "false") }}
 {{- $policies := list }}
 {{- range $part := append $facts.parts (dict "name" "queries") }}

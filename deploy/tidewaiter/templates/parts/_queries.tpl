@@ -2,7 +2,7 @@
 {{- define "tidewaiter.queries" }}
 {{- if .settings.queries }}
 - name: queries
-  settings: {{ pick .settings "queries" "crdApproval" "interpreters" | toJson }}
+  settings: {{ pick .settings "queries" "crdApproval" "interpreters" "workloadKinds" | toJson }}
   rules:
     - {apiGroups: [tidewaiter.invalid], apiVersions: ["*"], resources: [queries], operations: [CREATE]}
 {{- end }}
