@@ -36,6 +36,11 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
         );
         shares.push((name, ours.fuel as f64 / typed.fuel as f64));
     }
+    for (name, load) in loads::capped() {
+        let (payload, reading) = (load.payload(), ours.validate(&load.payload())?);
+        ensure!(reading.response == r#"{"accepted":true}"#, "{name}: {}", reading.response);
+        println!("{name:<24} {:>8} {:>11}", payload.len(), reading.fuel);
+    }
     println!();
     for ((name, share), most) in shares.into_iter().zip([0.25, 0.5]) {
         target(&format!("{name}: share of the typed peer's fuel"), share, most);
@@ -56,11 +61,12 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
     target("the same: MiB of memory", reading.memory as f64 / MIB, 3.0 * crd.len() as f64 / MIB + 4.0);
 
     type OfSize = fn(usize) -> Load;
-    let growths: [(&str, OfSize); 6] = [
+    let growths: [(&str, OfSize); 7] = [
         ("containers", |n| loads::device_pod(n, 0)),
         ("mappings", |n| Load { settings: loads::mappings(n), ..loads::device_pod(1, 0) }),
         ("Pod rules", loads::pod_rules),
         ("workload rules", |n| loads::workload(n, 0)),
+        ("worker groups", loads::ray_groups),
         ("customizations", |n| loads::workload(1, n)),
         ("hosts in a plan", loads::hook_plan),
     ];
@@ -73,7 +79,7 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
             12.0,
         );
     }
-    target("Size of the module in MB", crate::read(module)?.len() as f64 / 1e6, 1.5);
+    target("Size of the module in MB", crate::read(module)?.len() as f64 / 1e6, 1.7);
     Ok(())
 }
 

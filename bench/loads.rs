@@ -111,6 +111,29 @@ pub fn workload(rules: usize, customizations: usize) -> Load {
     }
 }
 
+/// The recorded Deployment and a RayCluster of the same Pods, each under one cap that it meets.
+pub fn capped() -> [(&'static str, Load); 2] {
+    let settings = json!({"workloadRules": [{"name": "cap", "maxResources": {"cpu": "64"}}]});
+    let deployment = workload(0, 0).request;
+    let (mut ray, template) = (deployment.clone(), &deployment["object"]["spec"]["template"]);
+    ray["kind"] = json!({"group": "ray.io", "version": "v1", "kind": "RayCluster"});
+    ray["object"]["spec"] = json!({"headGroupSpec": {"template": template},
+        "workerGroupSpecs": [{"groupName": "workers", "replicas": 2, "template": template}]});
+    [
+        ("Deployment under a cap", Load { request: deployment, settings: settings.clone() }),
+        ("RayCluster under a cap", Load { request: ray, settings }),
+    ]
+}
+
+/// A RayCluster with `groups` worker groups, which is over its cap.
+pub fn ray_groups(groups: usize) -> Load {
+    let [_, (_, mut load)] = capped();
+    let list = &mut load.request["object"]["spec"]["workerGroupSpecs"];
+    *list = vec![list[0].clone(); groups].into();
+    load.settings["workloadRules"][0]["maxResources"]["cpu"] = json!("1");
+    load
+}
+
 /// A plan for `hosts` hosts and 50 hooks.
 pub fn hook_plan(hosts: usize) -> Load {
     let ips = Value::from_iter((0..hosts).map(|n| format!("127.1.{}.{}", n / 250, n % 250 + 1)));

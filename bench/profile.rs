@@ -10,7 +10,7 @@ use crate::meter::Meter;
 const SAMPLES: u64 = 1_000;
 
 pub fn run(meter: &Meter) -> Result<()> {
-    for (name, pod) in loads::pods() {
+    for (name, pod) in loads::pods().into_iter().chain(loads::capped()) {
         let payload = pod.payload();
         let fuel = meter.validate(&payload)?.fuel;
         // For each function: the samples with its callees included, and without them.

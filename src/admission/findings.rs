@@ -155,6 +155,14 @@ impl Findings {
         self.object.as_deref()
     }
 
+    /// Whether no part has had anything to say, as for most requests.
+    pub(super) fn is_empty(&self) -> bool {
+        self.found.is_empty()
+            && self.unreadable.is_empty()
+            && self.annotations.is_empty()
+            && self.object.is_none()
+    }
+
     /// Takes all findings, in order. Fields start at the request's object, or else at `request` itself.
     pub(super) fn finish(&mut self, request: Option<Node<'_>>) -> BTreeSet<Finding> {
         for (finding, error) in self.unreadable.drain(..) {

@@ -90,10 +90,15 @@ pub struct Route {
 
 impl Route {
     /// Whether `request` is one of these. It goes by kind, since the audit scanner sends no plural.
+    #[inline]
     pub fn matches(&self, request: &Request<'_>) -> bool {
-        if request.subresource != self.subresource || !self.operations.contains(&request.operation) {
-            return false;
-        }
+        self.subresource.len() == request.subresource.len()
+            && self.operations.contains(&request.operation)
+            && (self.subresource.is_empty() || self.subresource == request.subresource)
+            && self.matches_kind(request)
+    }
+
+    fn matches_kind(&self, request: &Request<'_>) -> bool {
         let (group, kind) = (&*request.group, &*request.kind);
         // The body of some subresources is of another kind than the resource itself.
         match (self.subresource, self.resources) {

@@ -25,6 +25,9 @@ pub struct Verdict {
 impl Verdict {
     /// The verdict on `request`, which is `None` if the payload could not be read.
     pub(crate) fn new(mut findings: Findings, request: Option<Node<'_>>) -> Self {
+        if findings.is_empty() {
+            return Self::default();
+        }
         let mut verdict =
             Self { findings: findings.finish(request).into_iter().collect(), ..Self::default() };
         verdict.audit_annotations = findings.annotations;

@@ -21,5 +21,7 @@ pub fn api_version(group: &str, version: &str) -> String {
 
 /// The group and the version of an `apiVersion`.
 pub fn split_api_version(api_version: &str) -> (&str, &str) {
-    api_version.split_once('/').unwrap_or(("", api_version))
+    // `str::split_once` costs more to set up than a short name takes to search.
+    let slash = api_version.bytes().position(|byte| byte == b'/');
+    slash.map_or(("", api_version), |slash| (&api_version[..slash], &api_version[slash + 1..]))
 }

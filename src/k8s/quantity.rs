@@ -125,7 +125,9 @@ impl FromStr for Quantity {
             let exponent = suffix.strip_prefix(['e', 'E']).and_then(|digits| digits.parse::<i32>().ok());
             (Format::Exponent, 0, exponent.ok_or(QuantityError::Malformed)?.into())
         };
-        let nanos = scale(whole.bytes().chain(fraction.bytes()), twos, tens + 9 - fraction.len() as i64);
+        let tens = tens + 9 - fraction.len() as i64;
+        let short = if fraction.is_empty() { scale_short(whole, twos, tens) } else { None };
+        let nanos = short.or_else(|| scale(whole.bytes().chain(fraction.bytes()), twos, tens));
         let nanos = match format {
             // Kubernetes caps a binary quantity, and only that, at the largest int64.
             Format::Binary => nanos.unwrap_or(i128::MAX).min(i128::from(i64::MAX) * ONE),
@@ -137,6 +139,13 @@ impl FromStr for Quantity {
 
 fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
+/// `digits` × 2^`twos` × 10^`tens` for usual amounts such as `500m` and `8Gi`, which need only one multiplication.
+/// Checked 128-bit arithmetic is slow in WebAssembly.
+fn scale_short(digits: &str, twos: u32, tens: i64) -> Option<i128> {
+    let units = digits.parse::<i64>().ok()?.checked_mul(1 << twos)?;
+    Some(i128::from(units) * i128::from(10_i64.checked_pow(tens.try_into().ok()?)?))
 }
 
 /// `digits` × 2^`twos` × 10^`tens`, rounded up, by long multiplication from the last digit.

@@ -51,7 +51,8 @@ impl<'a> Catalog<'a> {
         let unread = settings.from_cluster.then_some((cx.host, lists));
         let by_name = FxHashMap::with_capacity_and_hasher(settings.mappings.len(), Default::default());
         let mut catalog = Self { namespace, by_name, unread, grants: None };
-        for object in settings.mappings.iter().map(|mapping| mapping.node(cx.settings.section(super::RULE))) {
+        let section = cx.settings.section(super::RULE);
+        for object in settings.mappings.iter().map(|mapping| mapping.node(section)) {
             let [kind, metadata] = object.fields(["kind", "metadata"])?;
             let [name, scope] = metadata.fields(["name", "namespace"])?;
             let source = match &*scope.text()? {

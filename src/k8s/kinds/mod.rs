@@ -112,6 +112,6 @@ impl<'a> WorkloadKind<'a> {
     /// The path of the one Pod template of a kind that Kubernetes itself serves. A Pod has none.
     pub fn native_template(&self) -> Option<&'a str> {
         let template = self.pod_sets.iter().next()?.template;
-        (self.resource.is_native() && !template.is_empty()).then_some(template)
+        (!template.is_empty() && self.resource.is_native()).then_some(template)
     }
 }
