@@ -10,6 +10,8 @@ mod interpret;
 mod module;
 mod pods;
 mod query;
+mod size;
+mod sources;
 mod terminal;
 mod threads;
 
@@ -42,6 +44,8 @@ Exit status: 0 fine, 1 a denial or a failed check, 2 bad usage or input.";
 enum Command {
     /// Judge manifests or AdmissionReviews as the cluster would
     Check(check::Args),
+    /// Show the Pod sets of each workload, with their counts, requests and totals
+    Size(size::Args),
     /// Filter, sort and page what `kubectl get pods,services -o json` prints
     Pods(pods::Args),
     /// Run and test Karmada's resource interpreters
@@ -65,6 +69,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(args) => check::run(args),
+        Command::Size(args) => size::run(args),
         Command::Pods(args) => pods::run(args),
         Command::Interpret(args) => interpret::run(args),
         Command::Hooks(args) => hooks::run(args),

@@ -68,6 +68,23 @@ pub fn judge(request: Node<'_>, settings: Node<'_>, host: &dyn Host) -> Verdict 
     verdict().unwrap_or_else(|failure| refusal(failure, Some(request)))
 }
 
+/// The size of the object of an admission request. `None` if it is not a workload.
+#[cfg(feature = "offline")]
+fn measure(
+    request: Node<'_>,
+    settings: Node<'_>,
+    host: &dyn Host,
+) -> Result<Option<workloads::measure::Measurement>, Finding> {
+    let size = || {
+        let (request, settings) = (&Request::read(request)?, Settings::read(settings)?);
+        workloads::measure::measure(Context { request, settings, host })
+    };
+    match size() {
+        Ok(size) => Ok(size),
+        Err(failure) => refusal(failure, Some(request)).findings.pop().map_or(Ok(None), Err),
+    }
+}
+
 /// Checks settings, given as JSON, and returns all that is wrong with them.
 pub fn validate_settings(settings: &[u8]) -> Result<(), Vec<json::Error>> {
     let settings = read_payload(settings).map_err(|error| vec![error])?;

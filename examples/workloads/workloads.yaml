@@ -1,11 +1,31 @@
-# Six workers with two GPUs each are over the budget of eight: refused.
-apiVersion: example.com/v1
-kind: TrainingRun
+# The autoscaler may add workers up to maxReplicas, which is over the budget of eight GPUs: refused.
+apiVersion: ray.io/v1
+kind: RayJob
 metadata:
   name: ranking-model
 spec:
-  workers: 6
-  gpusPerWorker: 2
+  entrypoint: python train.py
+  rayClusterSpec:
+    enableInTreeAutoscaling: true
+    headGroupSpec:
+      template:
+        spec:
+          containers:
+            - name: head
+              image: registry.example.com/ray:2.46
+              resources:
+                limits: {cpu: 2, memory: 8Gi}
+    workerGroupSpecs:
+      - groupName: gpu
+        replicas: 1
+        maxReplicas: 6
+        template:
+          spec:
+            containers:
+              - name: worker
+                image: registry.example.com/ray:2.46
+                resources:
+                  limits: {cpu: 8, memory: 32Gi, nvidia.com/gpu: 2}
 ---
 # Fifty replicas are clamped to twenty.
 apiVersion: apps/v1

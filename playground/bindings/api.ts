@@ -1,6 +1,6 @@
 /** The calls of the bindings and their arguments. The types of the answers are generated, in `types.ts`. */
 
-import type { HookOperation, HookPlan, Json, Operation, PodTable, Run } from "./types.js";
+import type { HookOperation, HookPlan, Json, Operation, PodTable, QueryName, Run, SizeTable } from "./types.js";
 
 /** YAML or JSON, with or without a name for messages. */
 export type Source = string | { name: string; text: string };
@@ -31,7 +31,7 @@ export interface HookPlanRequest {
 
 /** A raw query. Its other keys depend on `query`. */
 export interface Query {
-  query: "podStatus" | "podList" | "crdApproval" | "interpret" | "hookPlan";
+  query: QueryName;
   [key: string]: unknown;
 }
 
@@ -53,6 +53,8 @@ export interface Schema {
 export interface Tidewaiter {
   /** Judges manifests as the cluster would. */
   check(request: CheckRequest): Run;
+  /** The Pod sets of each workload, with their counts, requests and totals. */
+  size(request: Pick<CheckRequest, "manifests" | "settings" | "namespace" | "now">): SizeTable;
   /** The status of each Pod in a file. */
   pods(manifests: Source): PodTable;
   /** Which hook runs where. `null` if the file holds no Cluster of sealer's. */

@@ -1,20 +1,14 @@
 /** tidewaiter for browsers, workers and Node. */
 
-import type { Source, Tidewaiter } from "./api.js";
+import type { CheckRequest, Source, Tidewaiter } from "./api.js";
 import instantiate, * as wasm from "./generated/tidewaiter.js";
 
 export type * from "./api.js";
 export * from "./types.js";
 
 const tidewaiter: Tidewaiter = {
-  check: ({ manifests, settings = "", old = [], now, ...options }) =>
-    call(wasm.check, {
-      ...options,
-      settings: named(settings, "settings.yaml"),
-      manifests: [manifests].flat().map((source) => named(source, "manifests.yaml")),
-      old: [old].flat().map((source) => named(source, "old.yaml")),
-      now: seconds(now),
-    }),
+  check: (request) => call(wasm.check, withFiles(request)),
+  size: (request) => call(wasm.size, withFiles(request)),
   pods: (manifests) => call(wasm.pods, named(manifests, "manifests.yaml")),
   hookPlan: (request) =>
     call(wasm.hookPlan, { ...request, clusterfile: named(request.clusterfile, "Clusterfile") }),
@@ -32,6 +26,16 @@ export async function load(module?: WebAssembly.Module | BufferSource | URL): Pr
     module_or_path: isFile ? await (await import("node:fs/promises")).readFile(source) : source,
   });
   return tidewaiter;
+}
+
+function withFiles({ manifests, settings = "", old = [], now, ...options }: CheckRequest): unknown {
+  return {
+    ...options,
+    settings: named(settings, "settings.yaml"),
+    manifests: [manifests].flat().map((source) => named(source, "manifests.yaml")),
+    old: [old].flat().map((source) => named(source, "old.yaml")),
+    now: seconds(now),
+  };
 }
 
 function call<T>(exported: (json: string) => string, argument: unknown): T {

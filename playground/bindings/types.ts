@@ -10,6 +10,10 @@ export const hookOperations = ["install","scale-up","scale-down","upgrade","roll
 /** What sealer does to a cluster. */
 export type HookOperation = (typeof hookOperations)[number];
 
+export const queries = ["crdApproval","podStatus","podList","interpret","hookPlan"] as const;
+/** The value of a raw query's key `query`. */
+export type QueryName = (typeof queries)[number];
+
 /**
  * The outcome of a whole check, as `tidewaiter check -o json` prints it.
  */
@@ -251,6 +255,93 @@ export type PodTable = {
 pods: Array<PodRow>,
 /**
  * The documents and Pods that could not be read.
+ */
+errors: Array<Problem>, };
+
+/**
+ * One term of a workload's size.
+ */
+export type PodSetSize = {
+/**
+ * Such as `head` or `group big`.
+ */
+name: string,
+/**
+ * The most Pods. Null if there is no ceiling.
+ */
+count: number | null,
+/**
+ * How the count comes about, such as `3 × 2 hosts = 6`.
+ */
+arithmetic: string,
+/**
+ * The field that decides the count, or that would give it a ceiling. Empty if the count is fixed.
+ */
+countField: string,
+/**
+ * What one Pod requests, after aliases, claims and LimitRanges.
+ */
+requests: Record<string, string>, };
+
+/**
+ * One workload, with its place in the inputs.
+ */
+export type WorkloadSize = {
+/**
+ * The file that it is in.
+ */
+file: string,
+/**
+ * The line on which it starts.
+ */
+line: number,
+/**
+ * The object's `apiVersion`.
+ */
+apiVersion: string,
+/**
+ * The object's `kind`.
+ */
+kind: string,
+/**
+ * The namespace that it is created in.
+ */
+namespace: string,
+/**
+ * The name, or else the `generateName`.
+ */
+name: string,
+/**
+ * The sets of identical Pods, and then the claims that they share.
+ */
+podSets: Array<PodSetSize>,
+/**
+ * The number of Pods. Null if it has no ceiling.
+ */
+pods: number | null,
+/**
+ * For each resource, a quantity or `unbounded`. It includes the `combinedResources` that are used.
+ */
+total: Record<string, string>,
+/**
+ * False if an object or an interpreter that the count needs is missing. A warning then names it.
+ */
+counted: boolean,
+/**
+ * What the total leaves out.
+ */
+warnings: Array<string>, };
+
+/**
+ * All workloads of some files, as `tidewaiter size -o json` prints them.
+ */
+export type SizeTable = {
+/**
+ * In the order of the inputs.
+ */
+workloads: Array<WorkloadSize>,
+/**
+ * What could not be read.
  */
 errors: Array<Problem>, };
 

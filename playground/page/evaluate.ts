@@ -1,13 +1,14 @@
 /** From a draft to all that the page shows about it. */
 
 import type { Tidewaiter } from "../bindings/api.js";
-import type { HookPlan, PodTable, Run } from "../bindings/types.js";
+import type { HookPlan, PodTable, Run, WorkloadSize } from "../bindings/types.js";
 import { type Draft, items, scales } from "./draft.js";
 
 export interface Evaluation {
   run: Run;
   pods: PodTable | null;
   plan: HookPlan | null;
+  sizes: WorkloadSize[];
 }
 
 /** An evaluation, or the reason why there is none. */
@@ -18,15 +19,14 @@ export function evaluate(tidewaiter: Tidewaiter, draft: Draft): Outcome {
   const now = time ? parseTime(time) : new Date();
   if (!now) return { failure: "Time: expected one such as 2026-01-31T12:00:00Z, or nothing for the present" };
 
+  const namespace = draft.namespace.trim() || undefined;
+  const inputs = { settings: draft.settings, manifests: draft.manifests, namespace, now };
   const run = tidewaiter.check({
-    settings: draft.settings,
-    manifests: draft.manifests,
+    ...inputs,
     old: draft.operation === "update" ? draft.old : [],
     operation: draft.operation,
-    namespace: draft.namespace.trim() || undefined,
     user: draft.user.trim() || undefined,
     groups: items(draft.groups),
-    now,
   });
   // An editor that is still blank is not an error.
   if (!draft.manifests.trim()) {
@@ -47,7 +47,10 @@ export function evaluate(tidewaiter: Tidewaiter, draft: Draft): Outcome {
   // A document that the check could not read is reported once, by the check.
   const reported = new Set(run.errors.filter(({ file }) => file === name).map(({ line }) => line));
   const table = { pods, errors: errors.filter(({ line }) => !reported.has(line)) };
-  return { run, pods: pods.some(({ status }) => status) ? table : null, plan };
+  // Sizes explain workload rules. Beside any other part they would only be in the way.
+  const isCapped = draft.settings.includes("workloadRules") && ["create", "update"].includes(draft.operation);
+  const sizes = isCapped ? tidewaiter.size(inputs).workloads : [];
+  return { run, pods: pods.some(({ status }) => status) ? table : null, plan, sizes };
 }
 
 /** RFC 3339. `Date` alone would guess at a missing zone, and take 30 February for a day in March. */

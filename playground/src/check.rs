@@ -1,7 +1,8 @@
-//! The arguments of `check`.
+//! The arguments of `check` and `size`.
 
 use serde::Deserialize;
-use tidewaiter::offline::{self, Options, Problem, Run, parse_namespace};
+use tidewaiter::offline::size::SizeTable;
+use tidewaiter::offline::{self, Operation, Options, Problem, Run, parse_namespace};
 
 use crate::File;
 
@@ -28,6 +29,21 @@ pub fn run(request: Request) -> Run {
             offline::check(request.settings.borrow(), &manifests, &old, options)
         }
         Err(message) => invalid_options(message),
+    }
+}
+
+/// The sizes of the request's manifests.
+pub fn sizes(request: Request) -> SizeTable {
+    let manifests: Vec<_> = request.manifests.iter().map(File::borrow).collect();
+    match request.options() {
+        Ok(options) => {
+            offline::sizes(request.settings.borrow(), &manifests, Options { operation: Operation::Create, ..options })
+        }
+        Err(message) => {
+            let mut table = SizeTable::default();
+            table.errors = invalid_options(message).errors;
+            table
+        }
     }
 }
 

@@ -27,6 +27,12 @@ pub fn check(request: &str) -> Result<String, JsError> {
     call(request, check::run)
 }
 
+/// Measures workloads, as `tidewaiter size -o json` does.
+#[wasm_bindgen]
+pub fn size(request: &str) -> Result<String, JsError> {
+    call(request, check::sizes)
+}
+
 /// The status of each Pod in a file.
 #[wasm_bindgen]
 pub fn pods(file: &str) -> Result<String, JsError> {

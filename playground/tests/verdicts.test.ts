@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 import type { Page } from "playwright-core";
 
-import type { HookPlan, Run } from "../bindings/types.js";
+import type { HookPlan, Run, SizeTable } from "../bindings/types.js";
 import { blank, type Draft } from "../page/draft.js";
 import { open, pageTest, paste, settled, tally, texts } from "./browser.js";
 import { runOn } from "./command.js";
@@ -149,4 +149,17 @@ pageTest("a long input is cut short, with its denials first", async (page) => {
   assert.equal(await tally(page), "1 denied, 299 accepted");
   assert.equal((await texts(page, ".report h3"))[0], "Job default/j299");
   assert.match((await texts(page, ".rest")).join(), /100 more/);
+});
+
+pageTest("a capped workload's size is the command's", async (page) => {
+  const draft = example("workloads");
+  await open(page, draft);
+  const { workloads } = runOn<SizeTable>(draft, "tidewaiter size -s settings.yaml manifests.yaml");
+  assert.equal(workloads[0]?.total["nvidia.com/gpu"], "12");
+  assert.deepEqual(
+    await texts(page, ".size tbody tr:last-child td"),
+    workloads.flatMap(({ pods, total }) => ["total", String(pods), ...Object.values(total)]),
+  );
+  await open(page, example("devices"));
+  assert.ok(await page.locator("#sizes").isHidden());
 });

@@ -31,8 +31,8 @@ const catalog: (Omit<Example, "draft"> & { fields?: Partial<Draft> })[] = [
   {
     id: "workloads",
     title: "Workloads",
-    summary: "Replica and resource rules for any kind, read through a few lines of Lua.",
-    hint: "Try four workers, or changing the script.",
+    summary: "One GPU cap for Deployments, Ray, Kubeflow, Spark and more, with the sum behind each verdict.",
+    hint: "Try a maxReplicas of four, or none at all.",
   },
   {
     id: "hooks",

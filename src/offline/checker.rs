@@ -4,13 +4,15 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::cluster::Cluster;
-use super::policy::PolicyResource;
+use super::policy::{self, PolicyResource};
 use super::request::Request;
 use super::request_host::RequestHost;
 use super::response::Response;
+use super::size::WorkloadSize;
 use super::{Manifest, Operation, Options, Policy, Problem, Report, encode};
 use crate::host::Host;
 use crate::json::{self, Document, Edits, Node};
+use crate::k8s::kinds::Kinds;
 use crate::parts;
 
 /// Calls `validate` of a built module with a payload and a cluster, and returns its answer.
@@ -19,6 +21,8 @@ pub type Module<'a> = &'a (dyn Fn(&[u8], Arc<dyn Host + Send + Sync>) -> Result<
 /// Judges inputs one at a time, in any order and from any thread.
 pub struct Checker {
     resources: Vec<PolicyResource>,
+    /// The sections of all policies together.
+    all_settings: Document<'static>,
     cluster: Arc<Cluster>,
     inputs: Vec<Input>,
     notes: Vec<String>,
@@ -42,15 +46,23 @@ impl Checker {
     ) -> Result<Self, Problem> {
         let [inputs, old, others] =
             [inputs, old, others].map(|manifests| manifests.into_iter().map(Arc::new).collect::<Vec<_>>());
+        let unusable = |error: json::Error| Problem::new("", None, error.to_string());
+        let all_settings = policy::merged_settings(&policy.resources).map_err(unusable)?;
+        let own_kinds = Kinds::read(all_settings.root().get(Kinds::SECTION)).map_err(unusable)?;
         // The inputs come last, so that each replaces any other object of its name.
-        let cluster = Cluster::new(old.iter().chain(&others).chain(&inputs), options);
+        let cluster = Cluster::new(old.iter().chain(&others).chain(&inputs), own_kinds, options);
         let inputs = match_old_objects(inputs, &old, &cluster);
         if let Some(message) = misuse(&cluster.options, &inputs, !old.is_empty()) {
             return Err(Problem::new("", None, message));
         }
-        let mut checker =
-            Self { resources: policy.resources, cluster: cluster.into(), inputs, notes: Vec::new() };
-        checker.prepare().map_err(|error| Problem::new("", None, error.to_string()))?;
+        let mut checker = Self {
+            resources: policy.resources,
+            all_settings,
+            cluster: cluster.into(),
+            inputs,
+            notes: Vec::new(),
+        };
+        checker.prepare().map_err(unusable)?;
         Ok(checker)
     }
 
@@ -79,6 +91,7 @@ impl Checker {
                 }
             }
         }
+        self.all_settings = policy::merged_settings(&self.resources)?;
         if self.resources.iter().any(|resource| resource.scope.has_conditions) {
             self.notes.push("matchConditions are not evaluated, and count as met".into());
         }
@@ -115,12 +128,7 @@ impl Checker {
         if !is_judged(manifest, &self.cluster.options) {
             return Ok(None);
         }
-        let request = match manifest.is_request {
-            true => Request::recorded(manifest, &self.cluster.options),
-            false => Request::new(manifest, old.as_deref(), &self.cluster),
-        };
-        let request =
-            request.map_err(|error| Problem::in_document(&manifest.file, &manifest.document, &error))?;
+        let request = self.request(manifest, old.as_deref())?;
         let report = || {
             let (sent, response) = self.admit(manifest, &request.json, module)?;
             Report::new(manifest, self.cluster.namespace(manifest), &request, sent.root(), response)
@@ -128,6 +136,27 @@ impl Checker {
         report().map(Some).map_err(|error: json::Error| {
             Problem::new(&manifest.file, Some(manifest.document.line()), error.to_string())
         })
+    }
+
+    /// The size of an input. `None` if it is not a workload.
+    pub(super) fn measure(&self, Input { manifest, .. }: &Input) -> Result<Option<WorkloadSize>, Problem> {
+        let request = self.request(manifest, None)?;
+        let host = RequestHost::new(self.cluster.clone(), manifest.clone());
+        let problem = |field: &str, message: String| {
+            Problem::new(&manifest.file, Some(manifest.document.line_of(field)), message)
+        };
+        let sent = Document::parse(&request.json).map_err(|error| problem("", error.to_string()))?;
+        let size = crate::measure(sent.root(), self.all_settings.root(), &host)
+            .map_err(|finding| problem(&finding.field, finding.to_string()))?;
+        Ok(size.map(|size| WorkloadSize::new(manifest, self.cluster.namespace(manifest), size)))
+    }
+
+    fn request(&self, manifest: &Manifest, old: Option<&Manifest>) -> Result<Request, Problem> {
+        let request = match manifest.is_request {
+            true => Request::recorded(manifest, &self.cluster.options),
+            false => Request::new(manifest, old, &self.cluster),
+        };
+        request.map_err(|error| Problem::in_document(&manifest.file, &manifest.document, &error))
     }
 
     /// Takes a request through the policies as the API server does. Returns the parsed request and the answer.

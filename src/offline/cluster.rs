@@ -10,6 +10,7 @@ use super::encode::{EmptyObject, Metadata, Raw};
 use super::{Manifest, Options, defaults, discovery};
 use crate::host::{Place, ReadError};
 use crate::json::{self, Document, Edits, Node, quote, to_text};
+use crate::k8s::kinds::Kinds;
 use crate::k8s::split_api_version;
 
 /// Objects, indexed by kind, namespace and name.
@@ -19,6 +20,8 @@ pub struct Cluster {
     objects: HashMap<String, HashMap<String, ByNamespace>>,
     /// By group and kind.
     definitions: HashMap<String, HashMap<String, Definition>>,
+    /// The settings' `workloadKinds`, which name their plurals.
+    own_kinds: Kinds,
 }
 
 /// The objects of one kind. Cluster-scoped objects are under the empty namespace.
@@ -41,8 +44,12 @@ struct Definition {
 
 impl Cluster {
     /// If two objects have the same kind, namespace and name, the later one counts. Requests are left out.
-    pub fn new<'a>(manifests: impl Iterator<Item = &'a Arc<Manifest>> + Clone, options: Options) -> Self {
-        let mut cluster = Self { options, objects: HashMap::new(), definitions: HashMap::new() };
+    pub fn new<'a>(
+        manifests: impl Iterator<Item = &'a Arc<Manifest>> + Clone,
+        own_kinds: Kinds,
+        options: Options,
+    ) -> Self {
+        let mut cluster = Self { options, own_kinds, objects: HashMap::new(), definitions: HashMap::new() };
         let objects = manifests.filter(|manifest| !manifest.is_request);
         // Definitions come first, since they decide which objects have a namespace.
         for manifest in objects.clone() {
@@ -90,7 +97,9 @@ impl Cluster {
     /// The resource name of an object's kind.
     pub fn plural(&self, manifest: &Manifest) -> String {
         let (group, kind) = manifest.group_kind();
-        self.definition(manifest).map_or_else(|| discovery::plural(group, kind), |found| found.plural.clone())
+        let described = || Some(self.own_kinds.find(&manifest.api_version, kind)?.resource.plural.into());
+        let defined = self.definition(manifest).map(|found| found.plural.clone());
+        defined.or_else(described).unwrap_or_else(|| discovery::plural(group, kind))
     }
 
     /// An object with only the defaults that are safe to write back into a manifest.

@@ -101,10 +101,12 @@ const CLUSTER_SCOPED_GROUPS: [&str; 7] = [
 ];
 
 /// Cluster-scoped custom kinds whose definitions are rarely among the inputs.
-const CLUSTER_SCOPED_KINDS: [(&str, &[&str]); 3] = [
+const CLUSTER_SCOPED_KINDS: [(&str, &[&str]); 5] = [
     ("gateway.networking.k8s.io", &["GatewayClass"]),
     ("policies.kubewarden.io", &["ClusterAdmissionPolicy", "ClusterAdmissionPolicyGroup", "PolicyServer"]),
     ("policy.karmada.io", &["ClusterOverridePolicy", "ClusterPropagationPolicy"]),
+    ("serving.kserve.io", &["ClusterServingRuntime"]),
+    ("trainer.kubeflow.org", &["ClusterTrainingRuntime"]),
 ];
 
 fn find(group: &str, kind: &str) -> Option<&'static BuiltIn> {

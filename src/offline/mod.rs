@@ -33,6 +33,7 @@ mod request_host;
 mod response;
 mod run;
 mod scope;
+pub mod size;
 pub mod yaml;
 
 pub use checker::{Checker, Module};
@@ -50,11 +51,24 @@ pub type File<'a> = (&'a str, &'a [u8]);
 
 /// Judges all `inputs` under `settings`, which may be empty. `old` holds the objects that they update.
 pub fn check(settings: File<'_>, inputs: &[File<'_>], old: &[File<'_>], options: Options) -> Run {
+    let mut results = Vec::new();
+    let run = load(settings, inputs, old, options).run(
+        None,
+        &Sequential,
+        |_| (),
+        |report, ()| results.push(report),
+    );
+    Run { results, ..run }
+}
+
+/// Measures the workloads among `inputs`, with the kinds, aliases and interpreters of `settings`.
+pub fn sizes(settings: File<'_>, inputs: &[File<'_>], options: Options) -> size::SizeTable {
+    load(settings, inputs, &[], options).sizes(&Sequential)
+}
+
+fn load(settings: File<'_>, inputs: &[File<'_>], old: &[File<'_>], options: Options) -> Check {
     let read = |files: &[File<'_>]| files.iter().map(|&file| Inputs::read(file)).collect::<Inputs>();
     let input_names = inputs.iter().map(|&(name, _)| name.into()).collect();
     let loaded = Loaded { inputs: read(inputs), input_names, old: read(old), ..Loaded::default() };
-    let check = Check::new(Policy::read(settings), loaded, options);
-    let mut results = Vec::new();
-    let run = check.run(None, &Sequential, |_| (), |report, ()| results.push(report));
-    Run { results, ..run }
+    Check::new(Policy::read(settings), loaded, options)
 }

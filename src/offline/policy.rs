@@ -1,5 +1,8 @@
 //! The settings to judge by: plain ones, or those of Kubewarden policy resources.
 
+use std::collections::BTreeMap;
+
+use super::encode::{Raw, to_json};
 use super::scope::Scope;
 use super::{File, Inputs, Problem, yaml};
 use crate::json::{self, Document, Edits, Kind, Node};
@@ -46,10 +49,9 @@ impl Policy {
         Ok(Self { resources })
     }
 
-    /// The JSON text of the first policy's settings with `queries: true`, which a local query does not need to set.
+    /// The JSON text of all policies' sections, with `queries: true`, which a local query does not need to set.
     pub fn for_queries(&self) -> Result<String, json::Error> {
-        let (parsed, mut edits) =
-            (Document::parse(self.settings().next().unwrap_or("{}"))?, Edits::default());
+        let (parsed, mut edits) = (merged_settings(&self.resources)?, Edits::default());
         edits.set(parsed.root(), "queries", "true".into())?;
         Ok(edits.apply(parsed.root()))
     }
@@ -58,6 +60,19 @@ impl Policy {
     pub fn settings(&self) -> impl Iterator<Item = &str> {
         self.resources.iter().map(|resource| resource.settings.root().raw())
     }
+}
+
+/// Each section from the first policy that has it. Validating policies come first, since a mutating one gets only
+/// the rules that change something.
+pub(super) fn merged_settings(resources: &[PolicyResource]) -> Result<Document<'static>, json::Error> {
+    let (mutating, validating): (Vec<_>, Vec<_>) = resources.iter().partition(|resource| resource.mutating);
+    let mut sections = BTreeMap::new();
+    for resource in validating.into_iter().chain(mutating) {
+        for (key, section) in resource.settings.root().entries()?.filter(|(_, section)| !section.is_null()) {
+            sections.entry(key).or_insert(Raw(section.raw()));
+        }
+    }
+    Document::parse(to_json(&sections)?)
 }
 
 /// The policy resources among `inputs`. If any names this module, those of other modules are left out.

@@ -1,5 +1,6 @@
 //! A whole check: from loaded files to reports, errors and a summary.
 
+use super::size::SizeTable;
 use super::{Checker, Executor, Inputs, Module, Options, Policy, Problem, Report, Run};
 
 /// How many inputs are judged at a time. Only the reports of one batch are in memory together.
@@ -48,6 +49,20 @@ impl Check {
     /// How many inputs there are to judge.
     pub fn count(&self) -> usize {
         self.checker.as_ref().map_or(0, Checker::count)
+    }
+
+    /// Measures every input that is a workload.
+    pub fn sizes(&self, executor: &impl Executor) -> SizeTable {
+        let mut table = SizeTable { workloads: Vec::new(), errors: self.errors.clone() };
+        if let Some(checker) = &self.checker {
+            for result in executor.flat_map(checker.inputs(), |input| checker.measure(input).transpose()) {
+                match result {
+                    Ok(workload) => table.workloads.push(workload),
+                    Err(problem) => table.errors.push(problem),
+                }
+            }
+        }
+        table
     }
 
     /// Judges every input, with the library or with a built module.

@@ -20,6 +20,9 @@ pub struct Facts {
     /// Every resource that some part judges.
     #[serde(skip)]
     pub resources: Vec<ApiResource<'static>>,
+    /// The names of the raw queries.
+    #[serde(skip)]
+    pub queries: Vec<&'static str>,
 }
 
 /// One kind with a Pod template.
@@ -111,6 +114,7 @@ pub fn facts() -> Facts {
         kinds: KINDS.iter().map(kind_facts).collect(),
         parts: PARTS.iter().map(part_facts).collect(),
         resources: judged_resources().collect(),
+        queries: PARTS.iter().flat_map(|part| part.queries).map(|query| query.name).collect(),
     }
 }
 

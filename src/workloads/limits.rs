@@ -35,7 +35,7 @@ pub fn replica_denial(rule: &Rule, before: Option<&Size>, after: &Size) -> Optio
     Some((count_field(after).into(), message))
 }
 
-const SET_A_CEILING: &str = "set this field so that the number of Pods has a ceiling";
+pub const SET_A_CEILING: &str = "set this field so that the number of Pods has a ceiling";
 
 /// Whether `total` is over the cap, and also more than the stored workload has.
 pub fn is_new_excess(cap: &Cap, before: Option<&Usage>, total: &Total<'_>) -> bool {

@@ -10,6 +10,8 @@ mod health;
 mod keys;
 mod limit_ranges;
 mod limits;
+#[cfg(feature = "offline")]
+pub mod measure;
 mod meter;
 mod owner;
 mod review;

@@ -8,7 +8,7 @@ use super::owner::Owner;
 use super::rule::Rule;
 use super::usage::Usage;
 use super::{claims, limits};
-use crate::admission::{Failure, Findings};
+use crate::admission::{Failure, Findings, Request};
 use crate::interpreter::Interpreter;
 use crate::json::Node;
 use crate::k8s::kinds::{self, requested_names};
@@ -20,12 +20,8 @@ pub fn unknown_kind(
     object: Node<'_>,
     out: &mut Findings,
 ) -> Result<(), Failure> {
-    let (group, kind) = (&*meter.cx.request.group, &*meter.cx.request.kind);
-    // A runtime starts no Pod by itself, and what an owner creates is counted with that owner.
-    let has_owner = !object.get("metadata").get("ownerReferences").is_empty();
-    let mut counted =
-        kinds::workloads().flat_map(|row| row.gets.iter().chain(if has_owner { row.creates } else { &[] }));
-    if rule.caps.is_empty() || counted.any(|resource| resource.is(group, kind)) {
+    let kind = &*meter.cx.request.kind;
+    if rule.caps.is_empty() || is_counted_elsewhere(meter.cx.request, object) {
         return Ok(());
     }
     let (names, aliases) = (requested_names(object), meter.aliases(false)?);
@@ -41,6 +37,14 @@ pub fn unknown_kind(
         }
     }
     Ok(())
+}
+
+/// A runtime starts no Pod by itself, and what an owner creates is counted with that owner.
+pub fn is_counted_elsewhere(request: &Request<'_>, object: Node<'_>) -> bool {
+    let has_owner = !object.get("metadata").get("ownerReferences").is_empty();
+    let mut counted =
+        kinds::workloads().flat_map(|row| row.gets.iter().chain(if has_owner { row.creates } else { &[] }));
+    counted.any(|resource| resource.is(&request.group, &request.kind))
 }
 
 /// The notes that were made while measuring.

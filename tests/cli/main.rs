@@ -8,6 +8,7 @@ mod inputs;
 mod pods;
 mod policies;
 mod query;
+mod size;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -102,7 +103,7 @@ impl Output {
 
 #[test]
 fn every_command_of_the_help_has_examples() {
-    for command in ["check", "pods", "query", "schema", "completions"] {
+    for command in ["check", "size", "pods", "query", "schema", "completions"] {
         Folder::new(&[])
             .run(&format!("{command} --help"))
             .says(0, &["Examples:", &format!("tidewaiter {command}")]);

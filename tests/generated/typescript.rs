@@ -2,6 +2,7 @@
 
 use tidewaiter::offline::clusterfile::{HookPlan, HookStep};
 use tidewaiter::offline::pods::{PodRow, PodTable};
+use tidewaiter::offline::size::{PodSetSize, SizeTable, WorkloadSize};
 use tidewaiter::offline::{Finding, Operation, Problem, Report, Run, Summary};
 use tidewaiter::{hooks, pods};
 use ts_rs::{Config, TS};
@@ -44,6 +45,12 @@ fn the_types_are_current() {
             "What sealer does to a cluster.",
             &hooks::Operation::ALL.map(hooks::Operation::name),
         ),
+        names(
+            "queries",
+            "QueryName",
+            "The value of a raw query's key `query`.",
+            &tidewaiter::facts().queries,
+        ),
         declaration::<Run>(),
         declaration::<Summary>(),
         declaration::<Report>(),
@@ -52,6 +59,9 @@ fn the_types_are_current() {
         declaration::<pods::Status>(),
         declaration::<PodRow>(),
         declaration::<PodTable>(),
+        declaration::<PodSetSize>(),
+        declaration::<WorkloadSize>(),
+        declaration::<SizeTable>(),
         declaration::<HookStep>(),
         declaration::<HookPlan>(),
     ];

@@ -5,7 +5,7 @@ import { byId, type Child, element, fill } from "../dom.js";
 import type { Outcome } from "../evaluate.js";
 import { notice, problem, some } from "./parts.js";
 import { reports } from "./reports.js";
-import { planTable, podTable } from "./tables.js";
+import { planTable, podTable, sizeTable } from "./tables.js";
 
 /** Calls `reveal` when a button that names a place is pressed. */
 export function onPlace(reveal: (file: string, line: number, column: number | null) => void): void {
@@ -21,7 +21,7 @@ export function showBusy(): void {
 }
 
 export function show(outcome: Outcome): void {
-  const { run, pods, plan } = "run" in outcome ? outcome : {};
+  const { run, pods, plan, sizes = [] } = "run" in outcome ? outcome : {};
   const isEmpty = run?.results.length === 0 && run.errors.length === 0;
   fill(byId("problems"), [
     "failure" in outcome && notice("error", outcome.failure),
@@ -35,6 +35,8 @@ export function show(outcome: Outcome): void {
 
   byId("pods").hidden = !pods;
   fill(byId("pods-table"), pods ? podTable(pods, run?.results ?? []) : []);
+  byId("sizes").hidden = sizes.length === 0;
+  fill(byId("sizes-table"), some(sizes, sizeTable));
   byId("plan").hidden = !plan;
   fill(byId("plan-table"), plan ? planTable(plan) : []);
 

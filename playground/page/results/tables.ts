@@ -1,6 +1,6 @@
-/** Pods and hook plans as tables. */
+/** Pods, sizes and hook plans as tables. */
 
-import type { HookPlan, HookStep, PodRow, PodTable, Report } from "../../bindings/types.js";
+import type { HookPlan, HookStep, PodRow, PodTable, Report, WorkloadSize } from "../../bindings/types.js";
 import { type Child, element } from "../dom.js";
 import { notice, place, problem, some, table } from "./parts.js";
 import { badge } from "./reports.js";
@@ -23,6 +23,25 @@ export function podTable({ pods, errors }: PodTable, reports: Report[]): Child[]
     ];
   });
   return [...rows, ...some(errors, problem)];
+}
+
+/** A Pod set's row has the requests of one Pod, and the last row has the totals. */
+export function sizeTable(workload: WorkloadSize): HTMLElement {
+  const { kind, name, line, podSets, pods, total, counted, warnings } = workload;
+  const resources = Object.keys(total);
+  const sum = { name: "total", arithmetic: String(pods ?? "unbounded"), requests: total };
+  const rows = table(["Pod set", "Pods", ...resources], [...podSets, sum], (set) => [
+    set.name,
+    set.arithmetic,
+    ...resources.map((resource) => set.requests[resource] ?? "-"),
+  ]);
+  return element(
+    "div",
+    "stack size",
+    element("p", "", place(`${kind} ${name}`, FILE, line)),
+    ...(counted ? rows : []),
+    ...some(warnings, (warning) => notice("warning", warning)),
+  );
 }
 
 export function planTable({ steps, warnings, errors }: HookPlan): Child[] {

@@ -93,12 +93,30 @@ fn corrupt_bytes(random: &mut Rng, bytes: &mut Vec<u8>) {
 }
 
 #[test]
-fn no_corruption_traps() {
+fn no_corruption_of_a_request_traps() {
+    let cluster = ["pod-delete", "deployment-update"].map(|name| recorded(name)["oldObject"].take());
+    assert_no_trap(&originals(), &cluster);
+}
+
+#[test]
+fn no_corruption_of_an_operators_workload_traps() {
+    let workloads: Vec<Value> = serde_json::from_str(&read_case("every-kind.json")).unwrap();
+    let listed = |kind: &tidewaiter::KindFacts| {
+        workloads.iter().any(|object| object["apiVersion"] == kind.api_version && object["kind"] == kind.kind)
+    };
+    let kinds = tidewaiter::facts().kinds;
+    let missing: Vec<_> =
+        kinds.iter().filter(|kind| !kind.native && !listed(kind)).map(|kind| kind.kind).collect();
+    assert_eq!(missing, [""; 0], "add these to every-kind.json");
+    let requests = workloads.iter().flat_map(|object| [create(object), update(object, object)]);
+    assert_no_trap(&Vec::from_iter(requests), &workloads);
+}
+
+/// `cluster` is corrupted too, now and then, since a workload's size may depend on the objects that it names.
+fn assert_no_trap(originals: &[Value], cluster: &[Value]) {
     let count = std::env::var("TIDEWAITER_CORRUPTIONS").map_or(3_000, |count| count.parse().unwrap());
-    let (settings, originals, mut random) = (everything(), originals(), Rng::with_seed(7));
+    let (settings, mut random) = (everything(), Rng::with_seed(7));
     assert_eq!(validate_settings(&settings), Ok(()));
-    let cluster =
-        [recorded("pod-delete")["oldObject"].take(), recorded("deployment-update")["oldObject"].take()];
     let mut codes = BTreeMap::new();
     for round in 0..count {
         let mut request = originals[round % originals.len()].clone();
@@ -108,6 +126,10 @@ fn no_corruption_traps() {
         let mut bytes = payload(&request, &settings);
         if random.u8(..5) == 0 {
             corrupt_bytes(&mut random, &mut bytes);
+        }
+        let mut cluster = cluster.to_vec();
+        if random.u8(..4) == 0 {
+            cluster.iter_mut().for_each(|object| corrupt_value(&mut random, &mut object["spec"]));
         }
         let response = call(&bytes, Cluster::of(&cluster));
         assert!(response.accepted() || !response.message().is_empty(), "round {round}: {}", response.text);

@@ -49,7 +49,7 @@ fn declared_size(component: &Field<'_>, declared: &Field<'_>) -> Result<Size, Er
             &declared.path,
             format!("the wrapped kind is not known, so only what podSets declares was counted; {advice}"),
         );
-    } else if requested_names(component.node.field("template")?).iter().any(|name| name != "storage") {
+    } else if !requested_names(component.node.field("template")?).is_empty() {
         size.note_uncounted(
             &component.path_of("template"),
             format!("the wrapped kind is not known, so its requests were not counted; {advice}"),
@@ -100,5 +100,7 @@ pub fn requested_names(object: Node<'_>) -> BTreeSet<String> {
     }
     let mut found = BTreeSet::new();
     search(object, false, &mut found);
+    // That is the size of a volume, which no Pod requests.
+    found.remove("storage");
     found
 }

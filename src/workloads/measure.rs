@@ -1,0 +1,143 @@
+//! A workload's size in every resource, for `tidewaiter size` and the playground.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::cap::{self, Cap};
+use super::meter::{Gauge, Meter};
+use super::uncounted;
+use super::usage::{Usage, count_text};
+use crate::admission::{Code, Context, Failure};
+use crate::interpreter::Interpreters;
+use crate::k8s::Quantity;
+use crate::k8s::kinds::{PodSet, requested_names};
+
+/// The most that one workload can run by its own spec.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Measurement {
+    /// The sets of identical Pods, and then the claims that they share.
+    pub pod_sets: Vec<PodSetSize>,
+    /// The number of Pods. Null if it has no ceiling.
+    pub pods: Option<i64>,
+    /// For each resource, a quantity or `unbounded`. It includes the `combinedResources` that are used.
+    #[ts(type = "Record<string, string>")]
+    pub total: BTreeMap<String, String>,
+    /// False if an object or an interpreter that the count needs is missing. A warning then names it.
+    pub counted: bool,
+    /// What the total leaves out.
+    pub warnings: Vec<String>,
+}
+
+/// One term of a workload's size.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct PodSetSize {
+    /// Such as `head` or `group big`.
+    pub name: String,
+    /// The most Pods. Null if there is no ceiling.
+    pub count: Option<i64>,
+    /// How the count comes about, such as `3 × 2 hosts = 6`.
+    pub arithmetic: String,
+    /// The field that decides the count, or that would give it a ceiling. Empty if the count is fixed.
+    pub count_field: String,
+    /// What one Pod requests, after aliases, claims and LimitRanges.
+    #[ts(type = "Record<string, string>")]
+    pub requests: BTreeMap<String, String>,
+}
+
+/// Measures the object of a request. `None` if it is not a workload.
+pub fn measure(cx: Context<'_>) -> Result<Option<Measurement>, Failure> {
+    let (api_version, kind, object) = (cx.request.api_version(), &*cx.request.kind, cx.request.object()?);
+    let interpreters = Interpreters::new(cx.settings, cx.host)?;
+    let interpreter = interpreters.for_kind(&api_version, kind)?;
+    if !super::keys::MAX_RESOURCES.works_with(&interpreter) {
+        let runs_pods =
+            !requested_names(object).is_empty() && !uncounted::is_counted_elsewhere(cx.request, object);
+        return Ok(runs_pods.then(|| {
+            not_counted(format!(
+                "{api_version} {kind} has no interpreter for its size; describe the kind in workloadKinds"
+            ))
+        }));
+    }
+    let meter = Meter::new(cx, &interpreters);
+    let gauge = Gauge { meter: &meter, caps: None };
+    let size = interpreter.size(object, &gauge).map_err(Failure::from);
+    match size.and_then(|size| gauge.template_usage(Rc::new(size))) {
+        Ok(usage) => Ok(Some(tabulate(cx, &usage)?)),
+        Err(Failure::Other { code: Code::Forbidden, field, message }) if !field.is_empty() => {
+            Ok(Some(not_counted(format!("{field}: {message}"))))
+        }
+        Err(failure) => Err(failure),
+    }
+}
+
+fn not_counted(why: String) -> Measurement {
+    Measurement { pods: Some(0), warnings: vec![why], ..Measurement::default() }
+}
+
+fn tabulate(cx: Context<'_>, usage: &Usage) -> Result<Measurement, Failure> {
+    let caps = columns(cx, usage)?;
+    let pod_sets = usage.rows().map(|(set, requests)| {
+        let amounts = caps.iter().map(|cap| (cap, cap.by_real_names(&usage.aliases).amount(requests)));
+        PodSetSize {
+            name: if set.name.is_empty() { "pods".into() } else { set.name.clone() },
+            count: set.has_ceiling.then_some(set.count),
+            arithmetic: arithmetic(set),
+            count_field: set.count_field.clone(),
+            requests: amounts
+                .filter(|(_, each)| *each > 0)
+                .map(|(cap, each)| (cap.name.clone(), cap.quantity(each).to_string()))
+                .collect(),
+        }
+    });
+    let total = caps.iter().map(|cap| {
+        let total = usage.total(cap);
+        (cap.name.clone(), total.unbounded().map_or_else(|| total.amount(), |_| "unbounded".into()))
+    });
+    let notes = usage.size.notes.iter().map(|note| match note.field.as_str() {
+        "" => note.message.clone(),
+        field => format!("{field}: {}", note.message),
+    });
+    let unbounded = usage.size.sets.iter().filter(|set| !set.has_ceiling);
+    let unbounded = unbounded.map(|set| format!("{}: {}", set.count_field, super::limits::SET_A_CEILING));
+    Ok(Measurement {
+        pod_sets: pod_sets.collect(),
+        pods: usage.size.unbounded().is_none().then(|| usage.size.pods()),
+        total: total.collect(),
+        counted: true,
+        warnings: unbounded.chain(notes).collect(),
+    })
+}
+
+fn arithmetic(set: &PodSet) -> String {
+    match count_text(set) {
+        text if !set.has_ceiling || text == set.count.to_string() => text,
+        text if text.contains('×') => format!("{text} = {}", set.count),
+        text => format!("1 × {text} = {}", set.count),
+    }
+}
+
+/// A cap of 0 for each resource that a Pod set requests, and for each combined one that covers any of them.
+fn columns(cx: Context<'_>, usage: &Usage) -> Result<Vec<Cap>, Failure> {
+    let combined = cx.settings.section(cap::SECTION);
+    let mut formats = BTreeMap::new();
+    for (name, amount) in usage.rows().flat_map(|(_, requests)| requests) {
+        formats.entry(name.clone()).or_insert(amount.format());
+    }
+    let combined_names: BTreeSet<_> =
+        combined.items()?.filter_map(|entry| entry.get("name").text().ok()).collect();
+    formats.extend(combined_names.into_iter().map(|name| (name.into(), crate::k8s::Format::Decimal)));
+    let mut caps = Vec::new();
+    for (name, format) in formats {
+        let cap = Cap::new(&name, Quantity::from_nanos(0, format), combined)?;
+        let translated = cap.by_real_names(&usage.aliases);
+        caps.extend(usage.rows().any(|(_, requests)| translated.amount(requests) > 0).then_some(cap));
+    }
+    Ok(caps)
+}
