@@ -89,7 +89,7 @@ fn admit_pod(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
             let mut problems = Vec::new();
             let translation = translator.translate(container, &mut problems)?;
             if problems.is_empty() && !cx.settings.mutate {
-                problems.extend(translation.aliases().map(Problem::untranslated));
+                problems.extend(translation.aliases().map(|alias| Problem::untranslated(alias, pod)));
             }
             if problems.is_empty() {
                 merged.merge(translation);

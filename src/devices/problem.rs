@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::container::Container;
 use crate::admission::{Code, Findings};
+use crate::json::Node;
 use crate::suggest;
 
 pub struct Problem {
@@ -24,9 +25,17 @@ impl Problem {
         Self { code: Code::Unreadable, ..Self::new(field, cause.to_string()) }
     }
 
-    pub fn untranslated(alias: &str) -> Self {
-        let message = "the alias has not been translated, and this policy only validates; deploy it with `mutate: true` \
-                       as well, and add no alias in a later mutating webhook";
+    /// For an alias in `pod`, which has been through every mutating webhook.
+    pub fn untranslated(alias: &str, pod: Node<'_>) -> Self {
+        // The LimitRanger runs once more after a webhook has changed a Pod, and records what it adds.
+        let defaulted = pod.get("metadata").get("annotations").get("kubernetes.io/limit-ranger").text();
+        let message = if defaulted.is_ok_and(|note| note.split([' ', ',']).any(|word| word == alias)) {
+            "a LimitRange adds this alias to every container that lacks it, also after the translation; \
+             take the alias out of the namespace's LimitRanges, and cap it with a workload rule"
+        } else {
+            "the alias has not been translated, and this policy only validates; deploy it with `mutate: true` \
+             as well, and add no alias in a later mutating webhook"
+        };
         Self::new(format!("resources.limits[{alias}]"), message)
     }
 
@@ -34,8 +43,8 @@ impl Problem {
         Self { size, ..self }
     }
 
-    /// Drops the problems that the stored template had too, as often and with as many devices.
-    pub fn drop_existing<T>(problems: &mut Vec<(T, Self)>, stored: &[(T, Self)]) {
+    /// Takes out the problems that the stored template had too, as often and with as many devices.
+    pub fn take_existing<T>(problems: &mut Vec<(T, Self)>, stored: &[(T, Self)]) -> Vec<(T, Self)> {
         let mut growth = BTreeMap::<_, (i64, i128)>::new();
         for (list, sign) in [(&**problems, 1), (stored, -1)] {
             for (_, problem) in list {
@@ -44,9 +53,9 @@ impl Problem {
                 *size += i128::from(sign * problem.size);
             }
         }
-        problems.retain(|(_, problem)| {
-            growth.get(&problem.key()).is_some_and(|(times, size)| *times > 0 || *size > 0)
-        });
+        let is_new =
+            |problem: &Self| growth.get(&problem.key()).is_some_and(|(times, size)| *times > 0 || *size > 0);
+        problems.extract_if(.., |(_, problem)| !is_new(problem)).collect()
     }
 
     /// The field and what is wrong with it, without the advice after the semicolon.
@@ -55,8 +64,17 @@ impl Problem {
     }
 
     pub fn report(self, spec_path: &str, container: &Container<'_>, out: &mut Findings) {
-        let field = format!("{spec_path}.{}[{}].{}", container.list, container.index, self.field);
-        out.deny_as(self.code, &field, self.message);
+        out.deny_as(self.code, &self.path(spec_path, container), self.message);
+    }
+
+    /// For a template that passes only because the stored one had the same problem.
+    pub fn warn(self, spec_path: &str, container: &Container<'_>, out: &mut Findings) {
+        let message = format!("the Pods of the new template will be denied: {}", self.message);
+        out.warn(&self.path(spec_path, container), message);
+    }
+
+    fn path(&self, spec_path: &str, container: &Container<'_>) -> String {
+        format!("{spec_path}.{}[{}].{}", container.list, container.index, self.field)
     }
 }
 

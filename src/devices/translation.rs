@@ -117,34 +117,48 @@ pub fn edit_scheduling(
     translations: &[Translation<'_>],
     edits: &mut Edits,
 ) -> Result<(), Error> {
-    let labels: BTreeMap<_, _> =
-        translations.iter().flat_map(|translation| &translation.node_selector).collect();
+    let labels = missing_labels(spec, translations)?;
     if !labels.is_empty() {
         let selector = spec.field("nodeSelector")?;
         if selector.is_null() {
             edits.set(spec, "nodeSelector", crate::json::to_text(&labels))?;
         } else {
-            for (key, value) in labels {
-                if selector.field(key)?.is_null() {
-                    edits.set(selector, key, quote(value))?;
-                }
-            }
+            labels.into_iter().try_for_each(|(key, value)| edits.set(selector, key, quote(value)))?;
         }
     }
+    let tolerations = missing_tolerations(spec, translations)?;
+    if tolerations.is_empty() { Ok(()) } else { edits.append(spec, "tolerations", &tolerations) }
+}
 
-    let mut wanted = translations.iter().flat_map(|translation| &translation.tolerations).peekable();
-    if wanted.peek().is_some() {
-        let mut present =
-            spec.field("tolerations")?.items()?.map(normalized).collect::<Result<BTreeSet<_>, _>>()?;
-        let mut added = Vec::new();
-        for toleration in wanted {
-            if present.insert(normalized(*toleration)?) {
-                added.push(toleration.raw().to_owned());
-            }
+/// The entries of the translations' node selectors that a Pod spec lacks.
+pub fn missing_labels<'t>(
+    spec: Node<'_>,
+    translations: &'t [Translation<'_>],
+) -> Result<BTreeMap<&'t str, &'t str>, Error> {
+    let mut missing = BTreeMap::new();
+    for (key, value) in translations.iter().flat_map(|translation| &translation.node_selector) {
+        if spec.at(&["nodeSelector", key])?.is_null() {
+            missing.insert(&**key, &**value);
         }
-        edits.append(spec, "tolerations", &added)?;
     }
-    Ok(())
+    Ok(missing)
+}
+
+/// The JSON text of each toleration of the translations that a Pod spec lacks.
+pub fn missing_tolerations(spec: Node<'_>, translations: &[Translation<'_>]) -> Result<Vec<String>, Error> {
+    let mut wanted = translations.iter().flat_map(|translation| &translation.tolerations).peekable();
+    let (mut present, mut missing) = (BTreeSet::new(), Vec::new());
+    if wanted.peek().is_some() {
+        for toleration in spec.field("tolerations")?.items()? {
+            present.insert(normalized(toleration)?);
+        }
+    }
+    for toleration in wanted {
+        if present.insert(normalized(*toleration)?) {
+            missing.push(toleration.raw().to_owned());
+        }
+    }
+    Ok(missing)
 }
 
 /// A toleration with its defaults filled in, so that two spellings of one compare equal.

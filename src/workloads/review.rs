@@ -266,6 +266,11 @@ impl<'a> Review<'a> {
             after,
             out,
         );
+        if let (Some(kind), Some(stored), Some(before)) =
+            (self.interpreter.kind(), self.change.stored(), before)
+        {
+            uncounted::kept_pods(rule, &kind, stored, (before, after), out);
+        }
         if self.meter.cx.request.subresource == "resize" {
             uncounted::resize(rule, object, before, after, out);
         }

@@ -11,7 +11,7 @@ use super::{claims, limits};
 use crate::admission::{Failure, Findings, Request};
 use crate::interpreter::Interpreter;
 use crate::json::Node;
-use crate::k8s::kinds::{self, requested_names};
+use crate::k8s::kinds::{self, WorkloadKind, requested_names};
 
 /// For a kind that no interpreter can measure.
 pub fn unknown_kind(
@@ -124,6 +124,26 @@ pub fn script_counts_less(
                 format!("{} ({})", total.amount(), total.arithmetic()),
             );
         }
+    }
+}
+
+/// For a ReplicaSet or ReplicationController whose template shrinks. Its Pods stay as they are, and no revision
+/// records their size.
+pub fn kept_pods(
+    rule: &Rule,
+    kind: &WorkloadKind<'_>,
+    stored: Node<'_>,
+    (before, after): (&Usage, &Usage),
+    out: &mut Findings,
+) {
+    let never_rolls_out = kind.resource.is_native() && kind.scale.is_some() && kind.revisions.is_none();
+    let has_pods = stored.get("spec").get("replicas").raw() != "0" && after.size.pods() > 0;
+    if never_rolls_out
+        && has_pods
+        && rule.caps.iter().any(|cap| after.per_pod(0, cap) < before.per_pod(0, cap))
+    {
+        let message = "the running Pods keep the larger template and were not counted by it; delete them, or use a Deployment";
+        rule.warn(out, "spec.template", message);
     }
 }
 

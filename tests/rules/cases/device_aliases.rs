@@ -99,3 +99,24 @@ fn a_validating_deployment_denies_the_alias() {
     validate(&create(&small()), &merged(&settings(), &json!({"mutate": false})))
         .is_denied(403, "not been translated");
 }
+
+#[test]
+fn a_limit_range_that_adds_the_alias_again_is_named() {
+    let note = "LimitRanger plugin set: cpu, example.com/small limit for container app";
+    let defaulted =
+        merged(&small(), &json!({"metadata": {"annotations": {"kubernetes.io/limit-ranger": note}}}));
+    validate(&create(&defaulted), &merged(&settings(), &json!({"mutate": false})))
+        .is_denied(403, "a LimitRange adds");
+}
+
+#[test]
+fn a_daemon_set_must_repeat_where_its_alias_runs() {
+    let daemon_set = |pod: &Value| create(&merged(&deployment(1, pod), &json!({"kind": "DaemonSet"})));
+    validate(&daemon_set(&small()), &settings())
+        .warns("spec.template.spec.nodeSelector: the DaemonSet makes Pods for nodes that its device alias rules out")
+        .warns(r#"add {"key":"gpu","value":"yes"} here"#);
+    let placed =
+        json!({"spec": {"nodeSelector": {"gpu": "a"}, "tolerations": [{"key": "gpu", "value": "yes"}]}});
+    assert_eq!(validate(&daemon_set(&merged(&small(), &placed)), &settings()).passes().warnings(), "");
+    assert_eq!(validate(&create(&deployment(1, &small())), &settings()).passes().warnings(), "");
+}

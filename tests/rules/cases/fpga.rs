@@ -214,11 +214,14 @@ fn a_template_may_keep_or_lessen_an_old_violation() {
         &json!({"fpga": {"fromCluster": true}}),
     )
     .passes();
-    validate(
-        &update(&old, &asking(json!({"fpga.intel.com/gone": 1}))),
-        &json!({"fpga": {"fromCluster": true}}),
-    )
-    .passes();
+    let (smaller, from_cluster) =
+        (update(&old, &asking(json!({"fpga.intel.com/gone": 1}))), json!({"fpga": {"fromCluster": true}}));
+    validate_in(&[], &smaller, &from_cluster)
+        .passes()
+        .warns("the Pods of the new template will be denied: no mapping");
+    let unreadable =
+        Cluster::default().with_broken("FpgaRegion", Err(tidewaiter::host::ReadError::Forbidden));
+    call(&payload(&smaller, &from_cluster), unreadable).passes();
     let mut renamed = old.clone();
     renamed["spec"]["template"]["spec"]["containers"][0]["name"] = json!("other");
     validate(&update(&old, &renamed), &settings()).passes();

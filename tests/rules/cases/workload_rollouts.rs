@@ -228,3 +228,16 @@ fn a_script_may_return_nil_for_no_dependencies() {
     );
     validate(&create(&fleet(&json!({}))), &settings).passes();
 }
+
+#[rstest]
+#[case("ReplicaSet", 1, true)]
+#[case("ReplicaSet", 4, false)]
+#[case("Deployment", 1, false)]
+fn pods_that_keep_a_larger_template_get_a_warning(
+    #[case] kind: &str,
+    #[case] each: i64,
+    #[case] warns: bool,
+) {
+    let response = validate(&update(&settled(kind, 1, 4), &settled(kind, 1, each)), &cap(GPU, 4));
+    assert_eq!(response.passes().warnings().contains("keep the larger template"), warns);
+}
