@@ -79,3 +79,12 @@ denied_by() {
 passes_audit() {
   kubectl get -o json "${@:2}" | as_create_request | ask audit "$1" | holds '.allowed and .patch == null'
 }
+
+# serve_kind GROUP VERSION KIND [REPLICAS_PATH]: a CRD that takes any object, in place of an operator's own.
+serve_kind() {
+  crd "${3,,}s" "$1" | jq --arg version "$2" --arg kind "$3" --arg replicas "${4:-}" '.spec.names.kind = $kind
+    | .spec.versions[0] |= (.name = $version | .schema.openAPIV3Schema["x-kubernetes-preserve-unknown-fields"] = true
+      | if $replicas == "" then . else .subresources.scale = {specReplicasPath: $replicas, statusReplicasPath: ".status.replicas"} end)' |
+    kubectl apply -f -
+  eventually "$PATIENCE" kubectl get "${3,,}s.$1"
+}

@@ -68,6 +68,19 @@ fleet() {
     '{apiVersion: "example.com/v1", kind: "Fleet", metadata: {namespace: $namespace, name: $name}, spec: {ships: $ships}}'
 }
 
+# ray_cluster NAMESPACE NAME WORKERS GPUS_EACH
+ray_cluster() {
+  pod "$1" "$2" nvidia.com/gpu | jq --argjson workers "$3" --arg each "$4" '{apiVersion: "ray.io/v1", kind: "RayCluster", metadata,
+    spec: {workerGroupSpecs: [{groupName: "big", replicas: $workers, template: ({spec} | .spec.containers[0].resources.limits[] = $each)}]}}'
+}
+
+# claim_template NAMESPACE NAME CLASS DEVICES
+claim_template() {
+  jq -n --arg namespace "$1" --arg name "$2" --arg class "$3" --argjson count "$4" '{
+    apiVersion: "resource.k8s.io/v1", kind: "ResourceClaimTemplate", metadata: {namespace: $namespace, name: $name},
+    spec: {spec: {devices: {requests: [{name: "device", exactly: {deviceClassName: $class, count: $count}}]}}}}'
+}
+
 # interpreter NAME KIND SCRIPT
 interpreter() {
   jq -n --arg name "$1" --arg kind "$2" --arg script "$3" '{

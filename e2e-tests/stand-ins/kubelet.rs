@@ -180,6 +180,8 @@ impl Pod {
             json!({
                 "name": name, "image": image, "imageID": "", "ready": ready, "state": state,
                 "restartCount": restarts + u32::from(crashes),
+                // By this the API server knows that the node can resize a Pod.
+                "resources": {},
                 "lastState": if crashes { exited(1, "Error") } else { json!({}) },
             })
         });
