@@ -33,6 +33,7 @@ rules:
     - customresourcedefinitions/status
     operations:
     - CREATE
+    - DELETE
     - UPDATE
   - apiGroups:
     - apps
@@ -366,6 +367,8 @@ contextAwareResources:
     kind: ConfigMap
   - apiVersion: v1
     kind: LimitRange
+  - apiVersion: v1
+    kind: Namespace
   - apiVersion: v1
     kind: PersistentVolumeClaim
   - apiVersion: v1

@@ -1,4 +1,5 @@
 # The settings form of the Kubewarden UI. Embedded objects, such as mappings and customizations, go in its YAML editor.
+# In a sequence's item the UI stores a dotted variable as one key, so an object there is a `map[` with subquestions.
 questions:
   - variable: mutate
     label: Change objects
@@ -14,6 +15,50 @@ questions:
     type: boolean
     default: false
     required: false
+  - variable: exceptions
+    label: Exceptions
+    tooltip: Until its end, what these rules would deny is a warning.
+    group: General
+    type: sequence[
+    default: []
+    required: false
+    sequence_questions:
+      - variable: rules
+        label: Rules, such as workloadRules/team-caps
+        type: array[
+        default: [workloadRules]
+        required: true
+      - variable: match
+        label: Which objects
+        type: map[
+        default: {namespace: [team-a]}
+        subquestions:
+          - variable: match.namespace
+            label: Namespaces (none means all)
+            type: array[
+            default: []
+          - variable: match.namespaceSelector
+            label: Selector on the Namespace's labels
+            type: string
+            default: ""
+          - variable: match.kind
+            label: Kinds
+            type: array[
+            default: []
+          - variable: match.name
+            label: Names
+            type: array[
+            default: []
+      - variable: until
+        label: End, as a date or a time
+        type: string
+        default: "2026-01-01"
+        required: true
+      - variable: reason
+        label: Reason
+        type: string
+        default: Benchmark week
+        required: true
   - variable: fpga.mode
     label: FPGA mode
     tooltip: What becomes of a Pod that asks for an FPGA which no mapping gives.
@@ -62,6 +107,45 @@ questions:
         label: Node selector to add
         type: map[
         default: {}
+      - variable: namespaceSelector
+        label: Selector on the Namespace's labels
+        type: string
+        default: ""
+      - variable: factor
+        label: Real units for each one asked
+        type: int
+        default: 1
+      - variable: extraResources
+        label: Further resources that the container gets
+        type: map[
+        default: {}
+      - variable: runtimeClassName
+        label: Runtime class
+        type: string
+        default: ""
+      - variable: schedulerName
+        label: Scheduler
+        type: string
+        default: ""
+      - variable: exclusive
+        label: Allow the real resource only as an alias yields it
+        type: boolean
+        default: false
+  - variable: aliasDomains
+    label: Alias domains
+    tooltip: A resource under one of these that is no alias is denied as a typo.
+    group: Devices
+    type: array[
+    default: []
+    required: false
+  - variable: aliasMode
+    label: Alias mode
+    tooltip: What becomes of a Pod that an alias or an alias domain refuses.
+    group: Devices
+    type: enum
+    options: [enforce, warn, ignore]
+    default: enforce
+    required: false
   - variable: crdApproval.mode
     label: Mode
     tooltip: What becomes of a CRD in a protected group that has no approval.
@@ -99,6 +183,22 @@ questions:
     type: array[
     default: []
     required: false
+  - variable: crdApproval.breakingChanges
+    label: Breaking changes
+    tooltip: What happens to an update that breaks a protected API and keeps its approval URL.
+    group: CRD approval
+    type: enum
+    options: [allow, warn, deny]
+    default: allow
+    required: false
+  - variable: crdApproval.deletion
+    label: Deleting a protected CRD
+    tooltip: Deleting a CRD deletes all its objects.
+    group: CRD approval
+    type: enum
+    options: [allow, warn, deny]
+    default: allow
+    required: false
   - variable: podRules
     label: Pod rules
     tooltip: Each denies its operations on the Pods that it matches.
@@ -122,22 +222,31 @@ questions:
         type: array[
         default: [delete, evict]
         required: true
-      - variable: match.failing
-        label: Failing Pods (unticked means those that are not)
-        type: boolean
-        default: true
-      - variable: match.status
-        label: Status, as kubectl prints it
-        type: array[
-        default: []
-      - variable: match.namespace
-        label: Namespaces (none means all)
-        type: array[
-        default: []
-      - variable: match.labelSelector
-        label: Label selector
-        type: string
-        default: ""
+      - variable: match
+        label: Which Pods
+        type: map[
+        default: {failing: true}
+        subquestions:
+          - variable: match.failing
+            label: Failing Pods
+            type: boolean
+            default: true
+          - variable: match.status
+            label: Status, as kubectl prints it
+            type: array[
+            default: []
+          - variable: match.namespace
+            label: Namespaces (none means all)
+            type: array[
+            default: []
+          - variable: match.namespaceSelector
+            label: Selector on the Namespace's labels
+            type: string
+            default: ""
+          - variable: match.labelSelector
+            label: Label selector
+            type: string
+            default: ""
       - variable: keepFor
         label: Lapses after
         type: string
@@ -151,14 +260,19 @@ questions:
         label: Annotation that releases a Pod
         type: string
         default: ""
-      - variable: exempt.users
-        label: Exempt users
-        type: array[
-        default: []
-      - variable: exempt.groups
-        label: Exempt groups
-        type: array[
-        default: []
+      - variable: exempt
+        label: Who is never stopped
+        type: map[
+        default: {}
+        subquestions:
+          - variable: exempt.users
+            label: Users
+            type: array[
+            default: []
+          - variable: exempt.groups
+            label: Groups
+            type: array[
+            default: []
       - variable: message
         label: Text to add to a denial
         type: string
@@ -217,14 +331,36 @@ questions:
         label: Only a healthy workload may grow
         type: boolean
         default: false
-      - variable: exempt.users
-        label: Exempt users
-        type: array[
-        default: []
-      - variable: exempt.groups
-        label: Exempt groups
-        type: array[
-        default: []
+      - variable: match
+        label: Which namespaces
+        type: map[
+        default: {}
+        subquestions:
+          - variable: match.namespace
+            label: Namespaces (none means all)
+            type: array[
+            default: []
+          - variable: match.namespaceSelector
+            label: Selector on the Namespace's labels
+            type: string
+            default: ""
+      - variable: exempt
+        label: Who is never stopped
+        type: map[
+        default: {}
+        subquestions:
+          - variable: exempt.users
+            label: Users
+            type: array[
+            default: []
+          - variable: exempt.groups
+            label: Groups
+            type: array[
+            default: []
+      - variable: message
+        label: Text to add to a denial
+        type: string
+        default: ""
   - variable: combinedResources
     label: Combined resources
     tooltip: One budget over several resources. A workload rule may cap it by its name.

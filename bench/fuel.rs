@@ -60,13 +60,23 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
     );
     target("the same: MiB of memory", reading.memory as f64 / MIB, 3.0 * crd.len() as f64 / MIB + 4.0);
 
+    let update = loads::crd_update(3_700).payload();
+    let reading = ours.validate(&update)?;
+    ensure!(
+        reading.response.contains("field0.name: the field was optional"),
+        "the CRDs were not compared: {}",
+        reading.response
+    );
+    target("Comparing two such CRDs: fuel a byte", reading.fuel as f64 / update.len() as f64, 60.0);
+
     type OfSize = fn(usize) -> Load;
-    let growths: [(&str, OfSize); 7] = [
+    let growths: [(&str, OfSize); 8] = [
         ("containers", |n| loads::device_pod(n, 0)),
         ("mappings", |n| Load { settings: loads::mappings(n), ..loads::device_pod(1, 0) }),
         ("Pod rules", loads::pod_rules),
         ("workload rules", |n| loads::workload(n, 0)),
         ("worker groups", loads::ray_groups),
+        ("fields of a changed CRD", loads::crd_update),
         ("customizations", |n| loads::workload(1, n)),
         ("hosts in a plan", loads::hook_plan),
     ];

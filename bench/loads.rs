@@ -86,6 +86,22 @@ pub fn large_crd() -> Load {
     Load { request, settings: mappings(21) }
 }
 
+/// An update of a CRD with `fields` objects, under `breakingChanges`. Every object has changed, and one breaks.
+pub fn crd_update(fields: usize) -> Load {
+    let mut load = large_crd();
+    let request = &mut load.request;
+    let leaves = "/spec/versions/0/schema/openAPIV3Schema/properties";
+    if let Some(Value::Object(leaves)) = request["object"].pointer_mut(leaves) {
+        *leaves = std::mem::take(leaves).into_iter().take(fields).collect();
+    }
+    (request["operation"], request["oldObject"]) = (json!("UPDATE"), request["object"].clone());
+    if let Some(Value::Object(leaves)) = request["object"].pointer_mut(leaves) {
+        leaves.values_mut().for_each(|leaf| leaf["properties"]["optional"]["nullable"] = json!(true));
+        leaves["field0"]["required"] = json!(["key", "name"]);
+    }
+    Load { settings: json!({"crdApproval": {"breakingChanges": "deny"}}), ..load }
+}
+
 /// Deleting a crashed Pod under `count` rules that all match it.
 pub fn pod_rules(count: usize) -> Load {
     let rule = |n| json!({"name": format!("rule-{n}"), "operations": ["delete"], "match": {"failing": true, "labelSelector": "app=web"}});

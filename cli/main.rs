@@ -52,7 +52,7 @@ enum Command {
     Interpret(interpret::Args),
     /// Check, plan and run sealer hooks
     Hooks(hooks::Args),
-    /// Answer a raw query: podStatus, podList, crdApproval, interpret or hookPlan
+    /// Answer a raw query: podStatus, podList, crdApproval, crdChanges, interpret or hookPlan
     Query(query::Args),
     /// Print the JSON Schema of the settings
     #[command(after_help = "Examples:\n  tidewaiter schema > settings.schema.json")]

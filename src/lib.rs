@@ -33,7 +33,7 @@ use admission::{Context, Failure, Findings, Request, Settings};
 pub use host::Host;
 use json::{Document, Node};
 #[cfg(feature = "offline")]
-pub use parts::facts::{Facts, Grant, KindFacts, PartFacts, WebhookRule, facts};
+pub use parts::facts::{Facts, Grant, KindFacts, PartFacts, TemplateFacts, WebhookRule, facts};
 #[cfg(feature = "offline")]
 pub use parts::schema::schema as settings_schema;
 
@@ -54,9 +54,7 @@ pub fn judge(request: Node<'_>, settings: Node<'_>, host: &dyn Host) -> Verdict 
         let mut findings = Findings::default();
         if request.field("query")?.is_absent() {
             let request = &Request::read(request)?;
-            if let Err(failure) = parts::judge(Context { request, settings, host }, &mut findings) {
-                findings.fail(failure);
-            }
+            parts::judge(Context { request, settings, host }, &mut findings);
         } else if settings.queries {
             let answer = Some(parts::answer(request, settings, host.now())?);
             return Ok(Verdict { answer, ..Verdict::default() });

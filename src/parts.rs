@@ -1,11 +1,12 @@
 //! The list of parts, and what follows from it: dispatch, queries and the check of the settings.
 
+mod exceptions;
 #[cfg(feature = "offline")]
 pub mod facts;
 #[cfg(feature = "offline")]
 pub mod schema;
 
-use crate::admission::{Context, Failure, Findings, Part, Resources, Route, Section, Settings};
+use crate::admission::{self, Context, Failure, Findings, Part, Resources, Route, Section, Settings};
 use crate::json::{Error, Node};
 use crate::suggest;
 
@@ -20,26 +21,32 @@ const PARTS: &[Part] = &[
 ];
 
 fn sections() -> impl Iterator<Item = &'static Section> {
-    PARTS.iter().flat_map(|part| part.sections)
+    PARTS.iter().flat_map(|part| part.sections).chain([&exceptions::SECTION])
 }
 
-/// Hands the request to each part that wants it.
-pub fn judge(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
-    let (mut is_wanted, mut fallback) = (false, None::<&Route>);
+/// Hands the request to each part that wants it, and then applies the exceptions.
+pub fn judge(cx: Context<'_>, out: &mut Findings) {
+    if let Err(failure) = dispatch(cx, out) {
+        out.fail(failure);
+    }
+    if !out.is_empty() {
+        admission::exceptions::apply(cx, out);
+    }
+}
+
+fn dispatch(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
+    let (mut is_wanted, mut fallbacks) = (false, Vec::<&Route>::new());
     for part in PARTS {
         for route in part.routes.iter().filter(|route| route.matches(cx.request)) {
-            if matches!(route.resources, Resources::Others) {
-                fallback = Some(route);
-            } else {
+            if !matches!(route.resources, Resources::Others) {
                 is_wanted = true;
                 (route.check)(cx, out)?;
+            } else if !is_wanted {
+                fallbacks.push(route);
             }
         }
     }
-    match fallback {
-        Some(route) if !is_wanted => (route.check)(cx, out),
-        _ => Ok(()),
-    }
+    fallbacks.into_iter().filter(|_| !is_wanted).try_for_each(|route| (route.check)(cx, out))
 }
 
 /// The JSON text that answers a raw query. `now` is in seconds since the Unix epoch.
@@ -79,6 +86,7 @@ pub fn check_settings(settings: Node<'_>) -> Vec<Error> {
 
 /// What the parts point out about `settings`, which are valid.
 #[cfg(feature = "offline")]
-pub fn advice(settings: Node<'_>) -> Vec<String> {
-    PARTS.iter().flat_map(|part| (part.advice)(Settings::unchecked(settings))).collect()
+pub fn advice(settings: Node<'_>, now: i64) -> Vec<String> {
+    let settings = Settings::unchecked(settings);
+    PARTS.iter().flat_map(|part| (part.advice)(settings)).chain(exceptions::advice(settings, now)).collect()
 }

@@ -23,6 +23,16 @@ pub fn hint(name: &str, candidates: &[&str]) -> String {
     }
 }
 
+/// The candidate that differs from `name` only in letter case, unless `name` is a candidate itself.
+#[cfg(feature = "offline")]
+pub fn in_other_case<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a str> {
+    candidates
+        .iter()
+        .copied()
+        .find(|one| one.eq_ignore_ascii_case(name))
+        .filter(|_| !candidates.contains(&name))
+}
+
 /// A name from the input, quoted and cut to a length that suits a message.
 pub fn quoted(name: &str) -> String {
     let short = shortened(name);

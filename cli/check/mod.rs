@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tidewaiter::offline::{Check, Operation, Options};
+use tidewaiter::offline::{Check, Operation, Options, Run};
 
 use self::output::Format;
 use crate::clock::Clock;
@@ -71,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     let module = module.as_deref();
     let check = Check::new(policy, args.sources.load(&args.old), args.options());
-    let summary = match args.output {
+    let Run { summary, notes, .. } = match args.output {
         Format::Text => output::run(&check, module, &text::Text(args.detail)),
         Format::Json => output::run(&check, module, &json::Json),
         Format::Yaml => output::run(&check, module, &yaml::Yaml),
@@ -80,9 +80,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }?;
     // The process is about to end, and freeing every manifest would only delay that.
     std::mem::forget(check);
+    let has_warnings = summary.warnings > 0 || notes.iter().any(|note| note.starts_with(Run::WARNING));
     Ok(match summary {
         summary if summary.errors > 0 => Outcome::BadInput,
-        summary if summary.denied > 0 || args.deny_warnings && summary.warnings > 0 => Outcome::Failed,
+        summary if summary.denied > 0 || args.deny_warnings && has_warnings => Outcome::Failed,
         _ => Outcome::Success,
     })
 }

@@ -35,16 +35,18 @@ pub trait Printer: Sync {
 }
 
 /// Runs `check` and prints its results. Notes and errors also go to standard error.
-pub fn run(check: &Check, module: Option<Module<'_>>, printer: &impl Printer) -> anyhow::Result<Summary> {
+pub fn run(check: &Check, module: Option<Module<'_>>, printer: &impl Printer) -> anyhow::Result<Run> {
     let threads = Threads::new("Checking", check.count());
     let mut results = Vec::with_capacity(check.count());
     let run = check.run(module, &threads, |report| printer.render(report), |_, result| results.push(result));
     drop(threads);
     printer.print(results.into_iter().collect::<Result<_, _>>()?, &run)?;
-    run.notes.iter().for_each(terminal::note);
+    for note in &run.notes {
+        note.strip_prefix(Run::WARNING).map_or_else(|| terminal::note(note), terminal::warning);
+    }
     run.errors.iter().for_each(terminal::problem);
     if run.summary.total > 0 {
         printer.print_summary(run.summary)?;
     }
-    Ok(run.summary)
+    Ok(run)
 }

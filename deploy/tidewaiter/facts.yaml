@@ -1,75 +1,108 @@
 # Written by `make generate` from the parts and the table of kinds. Do not edit.
 kinds:
-  - {"apiVersion":"v1","kind":"Pod","resource":"pods","versions":["v1"],"native":true,"workload":true,"scale":false}
-  - {"apiVersion":"apps/v1","kind":"Deployment","resource":"deployments","versions":["v1"],"native":true,"workload":true,"scale":true,"template":"spec.template","controller":"deployment-controller"}
-  - {"apiVersion":"apps/v1","kind":"ReplicaSet","resource":"replicasets","versions":["v1"],"native":true,"workload":true,"scale":true,"template":"spec.template","controller":"replicaset-controller"}
-  - {"apiVersion":"apps/v1","kind":"StatefulSet","resource":"statefulsets","versions":["v1"],"native":true,"workload":true,"scale":true,"template":"spec.template","controller":"statefulset-controller"}
-  - {"apiVersion":"apps/v1","kind":"DaemonSet","resource":"daemonsets","versions":["v1"],"native":true,"workload":true,"scale":false,"template":"spec.template","controller":"daemon-set-controller"}
-  - {"apiVersion":"batch/v1","kind":"Job","resource":"jobs","versions":["v1"],"native":true,"workload":true,"scale":false,"template":"spec.template","controller":"job-controller"}
-  - {"apiVersion":"batch/v1","kind":"CronJob","resource":"cronjobs","versions":["v1"],"native":true,"workload":true,"scale":false,"template":"spec.jobTemplate.spec.template","controller":"cronjob-controller"}
-  - {"apiVersion":"v1","kind":"ReplicationController","resource":"replicationcontrollers","versions":["v1"],"native":true,"workload":true,"scale":true,"template":"spec.template","controller":"replication-controller"}
-  - {"apiVersion":"v1","kind":"PodTemplate","resource":"podtemplates","versions":["v1"],"native":true,"workload":false,"scale":false,"template":"template"}
-  - {"apiVersion":"ray.io/v1","kind":"RayCluster","resource":"rayclusters","versions":["v1","v1alpha1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"ray.io/v1","kind":"RayJob","resource":"rayjobs","versions":["v1","v1alpha1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"ray.io/v1","kind":"RayService","resource":"rayservices","versions":["v1","v1alpha1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"kubeflow.org/v1","kind":"PyTorchJob","resource":"pytorchjobs","versions":["v1"],"native":false,"workload":true,"scale":true}
-  - {"apiVersion":"kubeflow.org/v1","kind":"TFJob","resource":"tfjobs","versions":["v1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"kubeflow.org/v1","kind":"XGBoostJob","resource":"xgboostjobs","versions":["v1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"kubeflow.org/v1","kind":"PaddleJob","resource":"paddlejobs","versions":["v1"],"native":false,"workload":true,"scale":true}
-  - {"apiVersion":"kubeflow.org/v1","kind":"JAXJob","resource":"jaxjobs","versions":["v1"],"native":false,"workload":true,"scale":true}
-  - {"apiVersion":"kubeflow.org/v2beta1","kind":"MPIJob","resource":"mpijobs","versions":["v2beta1","v1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"trainer.kubeflow.org/v1alpha1","kind":"TrainJob","resource":"trainjobs","versions":["v1alpha1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"kubeflow.org/v1","kind":"Notebook","resource":"notebooks","versions":["v1","v1beta1","v1alpha1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"jobset.x-k8s.io/v1alpha2","kind":"JobSet","resource":"jobsets","versions":["v1alpha2"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"leaderworkerset.x-k8s.io/v1","kind":"LeaderWorkerSet","resource":"leaderworkersets","versions":["v1"],"native":false,"workload":true,"scale":true}
-  - {"apiVersion":"batch.volcano.sh/v1alpha1","kind":"Job","resource":"jobs","versions":["v1alpha1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"sparkoperator.k8s.io/v1beta2","kind":"SparkApplication","resource":"sparkapplications","versions":["v1beta2"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"sparkoperator.k8s.io/v1beta2","kind":"ScheduledSparkApplication","resource":"scheduledsparkapplications","versions":["v1beta2"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"flink.apache.org/v1beta1","kind":"FlinkDeployment","resource":"flinkdeployments","versions":["v1beta1"],"native":false,"workload":true,"scale":true}
-  - {"apiVersion":"argoproj.io/v1alpha1","kind":"Rollout","resource":"rollouts","versions":["v1alpha1"],"native":false,"workload":true,"scale":true}
-  - {"apiVersion":"serving.knative.dev/v1","kind":"Service","resource":"services","versions":["v1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"serving.kserve.io/v1beta1","kind":"InferenceService","resource":"inferenceservices","versions":["v1beta1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"apps.kruise.io/v1beta1","kind":"CloneSet","resource":"clonesets","versions":["v1beta1","v1alpha1"],"native":false,"workload":true,"scale":true}
-  - {"apiVersion":"apps.kruise.io/v1beta1","kind":"StatefulSet","resource":"statefulsets","versions":["v1beta1","v1alpha1"],"native":false,"workload":true,"scale":true}
-  - {"apiVersion":"apps.kruise.io/v1beta1","kind":"DaemonSet","resource":"daemonsets","versions":["v1beta1","v1alpha1"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"workload.codeflare.dev/v1beta2","kind":"AppWrapper","resource":"appwrappers","versions":["v1beta2"],"native":false,"workload":true,"scale":false}
-  - {"apiVersion":"keda.sh/v1alpha1","kind":"ScaledJob","resource":"scaledjobs","versions":["v1alpha1"],"native":false,"workload":true,"scale":false}
+  - {"apiVersion":"v1","kind":"Pod","resource":"pods","versions":["v1"],"native":true,"workload":true,"scale":false,"templates":[{"path":"","shape":"template"}]}
+  - {"apiVersion":"apps/v1","kind":"Deployment","resource":"deployments","versions":["v1"],"native":true,"workload":true,"scale":true,"templates":[{"path":"spec.template","shape":"template"}],"controller":"deployment-controller"}
+  - {"apiVersion":"apps/v1","kind":"ReplicaSet","resource":"replicasets","versions":["v1"],"native":true,"workload":true,"scale":true,"templates":[{"path":"spec.template","shape":"template"}],"controller":"replicaset-controller"}
+  - {"apiVersion":"apps/v1","kind":"StatefulSet","resource":"statefulsets","versions":["v1"],"native":true,"workload":true,"scale":true,"templates":[{"path":"spec.template","shape":"template"}],"controller":"statefulset-controller"}
+  - {"apiVersion":"apps/v1","kind":"DaemonSet","resource":"daemonsets","versions":["v1"],"native":true,"workload":true,"scale":false,"templates":[{"path":"spec.template","shape":"template"}],"controller":"daemon-set-controller"}
+  - {"apiVersion":"batch/v1","kind":"Job","resource":"jobs","versions":["v1"],"native":true,"workload":true,"scale":false,"templates":[{"path":"spec.template","shape":"template"}],"controller":"job-controller"}
+  - {"apiVersion":"batch/v1","kind":"CronJob","resource":"cronjobs","versions":["v1"],"native":true,"workload":true,"scale":false,"templates":[{"path":"spec.jobTemplate.spec.template","shape":"template"}],"controller":"cronjob-controller"}
+  - {"apiVersion":"v1","kind":"ReplicationController","resource":"replicationcontrollers","versions":["v1"],"native":true,"workload":true,"scale":true,"templates":[{"path":"spec.template","shape":"template"}],"controller":"replication-controller"}
+  - {"apiVersion":"v1","kind":"PodTemplate","resource":"podtemplates","versions":["v1"],"native":true,"workload":false,"scale":false,"templates":[{"path":"template","shape":"template"}]}
+  - {"apiVersion":"ray.io/v1","kind":"RayCluster","resource":"rayclusters","versions":["v1","v1alpha1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.headGroupSpec.template","shape":"template"},{"each":"spec.workerGroupSpecs","path":"template","shape":"template"}]}
+  - {"apiVersion":"ray.io/v1","kind":"RayJob","resource":"rayjobs","versions":["v1","v1alpha1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.rayClusterSpec.headGroupSpec.template","shape":"template"},{"each":"spec.rayClusterSpec.workerGroupSpecs","path":"template","shape":"template"},{"path":"spec.submitterPodTemplate","shape":"template"}]}
+  - {"apiVersion":"ray.io/v1","kind":"RayService","resource":"rayservices","versions":["v1","v1alpha1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.rayClusterConfig.headGroupSpec.template","shape":"template"},{"each":"spec.rayClusterConfig.workerGroupSpecs","path":"template","shape":"template"}]}
+  - {"apiVersion":"kubeflow.org/v1","kind":"PyTorchJob","resource":"pytorchjobs","versions":["v1"],"native":false,"workload":true,"scale":true,"templates":[{"each":"spec.pytorchReplicaSpecs","path":"template","shape":"template"}]}
+  - {"apiVersion":"kubeflow.org/v1","kind":"TFJob","resource":"tfjobs","versions":["v1"],"native":false,"workload":true,"scale":false,"templates":[{"each":"spec.tfReplicaSpecs","path":"template","shape":"template"}]}
+  - {"apiVersion":"kubeflow.org/v1","kind":"XGBoostJob","resource":"xgboostjobs","versions":["v1"],"native":false,"workload":true,"scale":false,"templates":[{"each":"spec.xgbReplicaSpecs","path":"template","shape":"template"}]}
+  - {"apiVersion":"kubeflow.org/v1","kind":"PaddleJob","resource":"paddlejobs","versions":["v1"],"native":false,"workload":true,"scale":true,"templates":[{"each":"spec.paddleReplicaSpecs","path":"template","shape":"template"}]}
+  - {"apiVersion":"kubeflow.org/v1","kind":"JAXJob","resource":"jaxjobs","versions":["v1"],"native":false,"workload":true,"scale":true,"templates":[{"each":"spec.jaxReplicaSpecs","path":"template","shape":"template"}]}
+  - {"apiVersion":"kubeflow.org/v2beta1","kind":"MPIJob","resource":"mpijobs","versions":["v2beta1","v1"],"native":false,"workload":true,"scale":false,"templates":[{"each":"spec.mpiReplicaSpecs","path":"template","shape":"template"}]}
+  - {"apiVersion":"trainer.kubeflow.org/v1alpha1","kind":"TrainJob","resource":"trainjobs","versions":["v1alpha1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.trainer.resourcesPerNode","shape":"resources"}]}
+  - {"apiVersion":"kubeflow.org/v1","kind":"Notebook","resource":"notebooks","versions":["v1","v1beta1","v1alpha1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.template","shape":"template"}]}
+  - {"apiVersion":"jobset.x-k8s.io/v1alpha2","kind":"JobSet","resource":"jobsets","versions":["v1alpha2"],"native":false,"workload":true,"scale":false,"templates":[{"each":"spec.replicatedJobs","path":"template.spec.template","shape":"template"}]}
+  - {"apiVersion":"leaderworkerset.x-k8s.io/v1","kind":"LeaderWorkerSet","resource":"leaderworkersets","versions":["v1"],"native":false,"workload":true,"scale":true,"templates":[{"path":"spec.leaderWorkerTemplate.leaderTemplate","shape":"template"},{"path":"spec.leaderWorkerTemplate.workerTemplate","shape":"template"}]}
+  - {"apiVersion":"batch.volcano.sh/v1alpha1","kind":"Job","resource":"jobs","versions":["v1alpha1"],"native":false,"workload":true,"scale":false,"templates":[{"each":"spec.tasks","path":"template","shape":"template"}]}
+  - {"apiVersion":"sparkoperator.k8s.io/v1beta2","kind":"SparkApplication","resource":"sparkapplications","versions":["v1beta2"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.driver.template","shape":"template"},{"path":"spec.executor.template","shape":"template"}]}
+  - {"apiVersion":"sparkoperator.k8s.io/v1beta2","kind":"ScheduledSparkApplication","resource":"scheduledsparkapplications","versions":["v1beta2"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.template.driver.template","shape":"template"},{"path":"spec.template.executor.template","shape":"template"}]}
+  - {"apiVersion":"flink.apache.org/v1beta1","kind":"FlinkDeployment","resource":"flinkdeployments","versions":["v1beta1"],"native":false,"workload":true,"scale":true,"templates":[{"path":"spec.podTemplate","shape":"template"},{"path":"spec.jobManager.podTemplate","shape":"template"},{"path":"spec.taskManager.podTemplate","shape":"template"},{"path":"spec.jobManager.resources","shape":"resources"},{"path":"spec.taskManager.resources","shape":"resources"}]}
+  - {"apiVersion":"argoproj.io/v1alpha1","kind":"Rollout","resource":"rollouts","versions":["v1alpha1"],"native":false,"workload":true,"scale":true,"templates":[{"path":"spec.template","shape":"template"}]}
+  - {"apiVersion":"serving.knative.dev/v1","kind":"Service","resource":"services","versions":["v1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.template","shape":"template"}]}
+  - {"apiVersion":"serving.kserve.io/v1beta1","kind":"InferenceService","resource":"inferenceservices","versions":["v1beta1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.predictor","shape":"spec"},{"path":"spec.predictor.workerSpec","shape":"spec"},{"path":"spec.transformer","shape":"spec"},{"path":"spec.explainer","shape":"spec"},{"each":"spec.canary","path":"predictor","shape":"spec"},{"path":"spec.predictor.model.resources","shape":"resources"}]}
+  - {"apiVersion":"apps.kruise.io/v1beta1","kind":"CloneSet","resource":"clonesets","versions":["v1beta1","v1alpha1"],"native":false,"workload":true,"scale":true,"templates":[{"path":"spec.template","shape":"template"}]}
+  - {"apiVersion":"apps.kruise.io/v1beta1","kind":"StatefulSet","resource":"statefulsets","versions":["v1beta1","v1alpha1"],"native":false,"workload":true,"scale":true,"templates":[{"path":"spec.template","shape":"template"}]}
+  - {"apiVersion":"apps.kruise.io/v1beta1","kind":"DaemonSet","resource":"daemonsets","versions":["v1beta1","v1alpha1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.template","shape":"template"}]}
+  - {"apiVersion":"workload.codeflare.dev/v1beta2","kind":"AppWrapper","resource":"appwrappers","versions":["v1beta2"],"native":false,"workload":true,"scale":false,"templates":[]}
+  - {"apiVersion":"keda.sh/v1alpha1","kind":"ScaledJob","resource":"scaledjobs","versions":["v1alpha1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.jobTargetRef.template","shape":"template"}]}
 parts:
   -
     name: "devices"
-    sections: ["fpga","deviceAliases"]
+    sections: ["fpga","deviceAliases","aliasDomains","aliasMode"]
+    denying:
+      deviceAliases: false
+      fpga: false
     routes:
       mappings:
         - {"apiGroups":["fpga.intel.com"],"apiVersions":["v2"],"resources":["acceleratorfunctions","fpgaregions"],"operations":["CREATE","UPDATE"]}
+      operators:
+        - {"apiGroups":["apps.kruise.io"],"apiVersions":["v1beta1","v1alpha1"],"resources":["clonesets","daemonsets","statefulsets"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["argoproj.io"],"apiVersions":["v1alpha1"],"resources":["rollouts"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["batch.volcano.sh"],"apiVersions":["v1alpha1"],"resources":["jobs"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["flink.apache.org"],"apiVersions":["v1beta1"],"resources":["flinkdeployments"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["jobset.x-k8s.io"],"apiVersions":["v1alpha2"],"resources":["jobsets"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["keda.sh"],"apiVersions":["v1alpha1"],"resources":["scaledjobs"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["kubeflow.org"],"apiVersions":["v1"],"resources":["jaxjobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["kubeflow.org"],"apiVersions":["v1","v1beta1","v1alpha1"],"resources":["notebooks"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["kubeflow.org"],"apiVersions":["v2beta1","v1"],"resources":["mpijobs"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["leaderworkerset.x-k8s.io"],"apiVersions":["v1"],"resources":["leaderworkersets"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["ray.io"],"apiVersions":["v1","v1alpha1"],"resources":["rayclusters","rayjobs","rayservices"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["serving.knative.dev"],"apiVersions":["v1"],"resources":["services"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["serving.kserve.io"],"apiVersions":["v1beta1"],"resources":["inferenceservices"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["sparkoperator.k8s.io"],"apiVersions":["v1beta2"],"resources":["scheduledsparkapplications","sparkapplications"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["trainer.kubeflow.org"],"apiVersions":["v1alpha1"],"resources":["trainjobs"],"operations":["CREATE","UPDATE"]}
+        - {"apiGroups":["workload.codeflare.dev"],"apiVersions":["v1beta2"],"resources":["appwrappers"],"operations":["CREATE","UPDATE"]}
       pods:
         - {"apiGroups":[""],"apiVersions":["v1"],"resources":["pods"],"operations":["CREATE"]}
       templates:
         - {"apiGroups":[""],"apiVersions":["v1"],"resources":["podtemplates","replicationcontrollers"],"operations":["CREATE","UPDATE"]}
         - {"apiGroups":["apps"],"apiVersions":["v1"],"resources":["daemonsets","deployments","replicasets","statefulsets"],"operations":["CREATE","UPDATE"]}
         - {"apiGroups":["batch"],"apiVersions":["v1"],"resources":["cronjobs","jobs"],"operations":["CREATE","UPDATE"]}
+      workloadKinds: []
     keys:
       fpga.fromCluster: ["mappings"]
+      namespaceSelector: ["namespace"]
     reads:
       mappings:
         - {"apiVersion":"fpga.intel.com/v2","kind":"AcceleratorFunction","resource":"acceleratorfunctions","verbs":["get","list","watch"]}
         - {"apiVersion":"fpga.intel.com/v2","kind":"FpgaRegion","resource":"fpgaregions","verbs":["get","list","watch"]}
+      namespace:
+        - {"apiVersion":"v1","kind":"Namespace","resource":"namespaces","verbs":["get"]}
     accounts: {}
     names: {}
   -
     name: "crdApproval"
     sections: ["crdApproval"]
+    denying:
+      crdApproval: false
     routes:
       definitions:
         - {"apiGroups":["apiextensions.k8s.io"],"apiVersions":["v1"],"resources":["customresourcedefinitions"],"operations":["CREATE","UPDATE"]}
+      deletions:
+        - {"apiGroups":["apiextensions.k8s.io"],"apiVersions":["v1"],"resources":["customresourcedefinitions"],"operations":["DELETE"]}
       status:
         - {"apiGroups":["apiextensions.k8s.io"],"apiVersions":["v1"],"resources":["customresourcedefinitions/status"],"operations":["UPDATE"]}
-    keys: {}
-    reads: {}
+    keys:
+      namespaceSelector: ["namespace"]
+    reads:
+      namespace:
+        - {"apiVersion":"v1","kind":"Namespace","resource":"namespaces","verbs":["get"]}
     accounts: {}
     names: {}
   -
     name: "podRules"
     sections: ["podRules"]
+    denying:
+      podRules: true
     routes:
       attach:
         - {"apiGroups":[""],"apiVersions":["v1"],"resources":["pods/attach"],"operations":["CONNECT"]}
@@ -88,8 +121,11 @@ parts:
       evict: ["pod"]
       exec: ["pod"]
       match.serviceName: ["services"]
+      namespaceSelector: ["namespace"]
       portforward: ["pod"]
     reads:
+      namespace:
+        - {"apiVersion":"v1","kind":"Namespace","resource":"namespaces","verbs":["get"]}
       pod:
         - {"apiVersion":"v1","kind":"Pod","resource":"pods","verbs":["get"]}
       services:
@@ -101,19 +137,26 @@ parts:
   -
     name: "interpreters"
     sections: ["interpreters"]
+    denying:
+      interpreters: false
     routes:
       customizations:
         - {"apiGroups":["config.karmada.io"],"apiVersions":["v1alpha1"],"resources":["resourceinterpretercustomizations"],"operations":["CREATE","UPDATE"]}
     keys:
       interpreters.fromCluster: ["customizations"]
+      namespaceSelector: ["namespace"]
     reads:
       customizations:
         - {"apiVersion":"config.karmada.io/v1alpha1","kind":"ResourceInterpreterCustomization","resource":"resourceinterpretercustomizations","verbs":["list","watch"]}
+      namespace:
+        - {"apiVersion":"v1","kind":"Namespace","resource":"namespaces","verbs":["get"]}
     accounts: {}
     names: {}
   -
     name: "workloadRules"
     sections: ["workloadRules","workloadKinds","combinedResources"]
+    denying:
+      workloadRules: true
     routes:
       customKinds: []
       resize:
@@ -149,6 +192,7 @@ parts:
     keys:
       maxReplicas: ["scaledGroups","references","candidates","owners"]
       maxResources: ["scaled","references","candidates","owners","revisions","claims","limitRanges"]
+      namespaceSelector: ["namespace"]
       requireDependencies: ["dependencies","owners"]
       requireHealthyToGrow: ["scaled","references","candidates","owners"]
       retainFor: ["scaled"]
@@ -168,6 +212,8 @@ parts:
         - {"apiVersion":"v1","kind":"ServiceAccount","resource":"serviceaccounts","verbs":["get"]}
       limitRanges:
         - {"apiVersion":"v1","kind":"LimitRange","resource":"limitranges","verbs":["list","watch"]}
+      namespace:
+        - {"apiVersion":"v1","kind":"Namespace","resource":"namespaces","verbs":["get"]}
       owners:
         - {"apiVersion":"apps/v1","kind":"Deployment","resource":"deployments","verbs":["get"],"of":"apps/v1 Deployment"}
         - {"apiVersion":"apps/v1","kind":"ReplicaSet","resource":"replicasets","verbs":["get"],"of":"apps/v1 Deployment"}
@@ -287,12 +333,17 @@ parts:
   -
     name: "hooks"
     sections: ["hooks"]
+    denying:
+      hooks: false
     routes:
       plugins:
         - {"apiGroups":["sealer.aliyun.com"],"apiVersions":["*"],"resources":["plugins"],"operations":["CREATE","UPDATE"]}
         - {"apiGroups":["sealer.cloud"],"apiVersions":["*"],"resources":["plugins"],"operations":["CREATE","UPDATE"]}
         - {"apiGroups":["sealer.io"],"apiVersions":["*"],"resources":["plugins"],"operations":["CREATE","UPDATE"]}
-    keys: {}
-    reads: {}
+    keys:
+      namespaceSelector: ["namespace"]
+    reads:
+      namespace:
+        - {"apiVersion":"v1","kind":"Namespace","resource":"namespaces","verbs":["get"]}
     accounts: {}
     names: {}

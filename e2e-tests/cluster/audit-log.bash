@@ -13,6 +13,8 @@ refusals() {
     | select((.impersonatedUser // .user).username // "" | startswith("system:"))
     | select(.responseStatus | .code >= 400 and (.code | IN(404, 409) | not)
         and (.message // "" | contains("because it is being terminated") | not))
+    # The StatefulSet controller now and then computes a negative count, which the API server itself refuses.
+    | select(.objectRef.subresource != "status" or (.responseStatus.message // "" | contains("is invalid") | not))
     | select(.requestURI | contains("dryRun=") | not)
     | {message: .responseStatus.message, write: ({who: ((.impersonatedUser // .user).username | split(":")[-1]), verb}
         + (.objectRef | {resource: ([.resource, .subresource // empty] | join("/")), namespace, name}))}]

@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/process.bash"
 
 # Device taints bring a controller that deletes Pods under an account of its own.
-FEATURE_GATES=DRADeviceTaints=true
+FEATURE_GATES=DRADeviceTaints=true,DRAExtendedResource=true
 
 # start_control_plane DIR: etcd and kube-apiserver. Writes an administrator's DIR/kubeconfig, and DIR/audit.log.
 start_control_plane() {

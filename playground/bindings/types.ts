@@ -10,7 +10,7 @@ export const hookOperations = ["install","scale-up","scale-down","upgrade","roll
 /** What sealer does to a cluster. */
 export type HookOperation = (typeof hookOperations)[number];
 
-export const queries = ["crdApproval","podStatus","podList","interpret","hookPlan"] as const;
+export const queries = ["crdApproval","crdChanges","podStatus","podList","interpret","hookPlan"] as const;
 /** The value of a raw query's key `query`. */
 export type QueryName = (typeof queries)[number];
 
@@ -27,7 +27,8 @@ results: Array<Report>,
  */
 errors: Array<Problem>,
 /**
- * Where the run differs from a cluster with the same settings.
+ * Where the run differs from a cluster with the same settings. A note that starts with `warning: ` is
+ * about settings that have no effect, or a harmful one.
  */
 notes: Array<string>,
 /**

@@ -22,6 +22,13 @@ const catalog: (Omit<Example, "draft"> & { fields?: Partial<Draft> })[] = [
     hint: "Try removing an annotation, or setting it to “unapproved, still a draft”.",
   },
   {
+    id: "crd-changes",
+    title: "CRD changes",
+    summary: "An update that breaks an approved API needs a new approval.",
+    hint: "Try another review number in the annotation, or a higher maximum.",
+    fields: { operation: "update" },
+  },
+  {
     id: "pods",
     title: "Pods",
     summary: "Delete, evict and exec depend on the state that kubectl shows.",
@@ -45,11 +52,12 @@ const catalog: (Omit<Example, "draft"> & { fields?: Partial<Draft> })[] = [
 
 export async function examples(): Promise<Example[]> {
   const all = catalog.map(async ({ fields, ...example }) => {
-    const { settings, manifests } = await files(example.id);
+    const { settings, old, manifests } = await files(example.id);
     const texts = await Promise.all(manifests.map((file) => readFile(file, "utf8")));
     const draft = {
       ...blank,
       ...(settings && { settings: await readFile(settings, "utf8") }),
+      ...(old && { old: await readFile(old, "utf8") }),
       manifests: texts.map((text) => `${text.trimEnd()}\n`).join("---\n"),
       ...fields,
     };
@@ -58,12 +66,14 @@ export async function examples(): Promise<Example[]> {
   return Promise.all(all);
 }
 
-/** The paths of an example's settings, if it has any, and of its manifests. */
-export async function files(id: string): Promise<{ settings?: string; manifests: string[] }> {
+/** The paths of an example's manifests, and of its settings and old objects if it has any. */
+export async function files(id: string): Promise<{ settings?: string; old?: string; manifests: string[] }> {
   const names = (await readdir(join(FOLDER, id), { recursive: true })).sort();
   const paths = names
-    .filter((name) => /\.yaml$|^Clusterfile$/.test(name))
+    .filter((name) => /\.yaml$|^Clusterfile$/.test(name) && name !== "tidewaiter-test.yaml")
     .map((name) => join(FOLDER, id, name));
-  const settings = paths.find((path) => path === join(FOLDER, id, "settings.yaml"));
-  return { settings, manifests: paths.filter((path) => path !== settings) };
+  const [settings, old] = ["settings.yaml", "old.yaml"].map((name) =>
+    paths.find((path) => path === join(FOLDER, id, name)),
+  );
+  return { settings, old, manifests: paths.filter((path) => path !== settings && path !== old) };
 }

@@ -46,6 +46,8 @@ pub struct Finding {
     pub message: String,
     /// The reason for a denial; `None` for a warning.
     pub denial: Option<Code>,
+    /// The path in the object, if `field` names the place in another way. Otherwise it is empty.
+    pub location: String,
 }
 
 impl fmt::Display for Finding {
@@ -91,6 +93,8 @@ pub struct Findings {
     pub(super) object: Option<String>,
     /// Audit annotations that describe the change to `object`. A denial discards them with it.
     pub(super) change_annotations: BTreeMap<&'static str, String>,
+    /// The kind that a Scale belongs to, once a part has found it out. Exceptions match on it.
+    pub parent_kind: Option<String>,
     rule: String,
     mode: Mode,
 }
@@ -135,6 +139,12 @@ impl Findings {
         self.found.insert(self.finding(None, field, message.into()));
     }
 
+    /// Denies or warns about `place`, which is not a path. `location` is the path in the object.
+    pub fn add_located(&mut self, place: &str, location: String, message: String, denies: bool) {
+        self.found
+            .insert(Finding { location, ..self.finding(denies.then_some(Code::Forbidden), place, message) });
+    }
+
     /// Leaves a note in the API server's audit log. Notes under one key are joined.
     pub fn annotate(&mut self, key: &'static str, note: &str) {
         join_note(self.annotations.entry(key).or_default(), note);
@@ -155,8 +165,34 @@ impl Findings {
         self.object.as_deref()
     }
 
+    /// The rules that have denied the request so far, each once.
+    pub(super) fn denying_rules(&self) -> Vec<String> {
+        let all = self.found.iter().chain(self.unreadable.iter().map(|(finding, _)| finding));
+        let mut rules = Vec::new();
+        for finding in all.filter(|finding| finding.denial.is_some()) {
+            if !rules.contains(&finding.rule) {
+                rules.push(finding.rule.clone());
+            }
+        }
+        rules
+    }
+
+    /// Applies `revise` to each denial of one rule.
+    pub(super) fn revise_denials(&mut self, rule: &str, revise: impl Fn(&mut Finding)) {
+        let revise = |finding: &mut Finding| {
+            if finding.denial.is_some() && finding.rule == rule {
+                revise(finding);
+            }
+        };
+        self.unreadable.iter_mut().for_each(|(finding, _)| revise(finding));
+        for mut finding in std::mem::take(&mut self.found) {
+            revise(&mut finding);
+            self.found.insert(finding);
+        }
+    }
+
     /// Whether no part has had anything to say, as for most requests.
-    pub(super) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.found.is_empty()
             && self.unreadable.is_empty()
             && self.annotations.is_empty()
@@ -175,7 +211,7 @@ impl Findings {
 
     fn finding(&self, denial: Option<Code>, field: &str, message: String) -> Finding {
         let denial = denial.filter(|_| self.mode == Mode::Enforce);
-        Finding { rule: self.rule.clone(), field: field.into(), message, denial }
+        Finding { rule: self.rule.clone(), field: field.into(), message, denial, location: String::new() }
     }
 }
 

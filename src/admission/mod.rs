@@ -1,15 +1,18 @@
-//! What all parts share: the request, the settings, the findings and the verdict.
+//! What all parts share: the request, the settings, scopes, exceptions, the findings and the verdict.
 
+pub mod exceptions;
 mod findings;
 mod part;
 mod request;
+pub mod scope;
 pub mod settings;
 mod subjects;
 mod verdict;
 
 pub use findings::{Code, Failure, Finding, Findings};
-pub use part::{Call, Part, Query, Read, Resources, Route, Section};
+pub use part::{Call, Denies, Part, Query, Read, Resources, Route, Section};
 pub use request::{Operation, Request};
+pub use scope::Scope;
 pub use settings::{Mode, Settings};
 pub use subjects::Subjects;
 pub use verdict::Verdict;

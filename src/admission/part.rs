@@ -48,21 +48,42 @@ pub type SectionCheck = fn(section: Node<'_>, all: Settings<'_>, problems: &mut 
 pub struct Section {
     pub key: &'static str,
     pub check: SectionCheck,
+    pub denies: Denies,
     #[cfg(feature = "offline")]
     pub schema: fn(&mut schemars::SchemaGenerator) -> schemars::Schema,
+}
+
+/// How a section appears in the audit annotation `denied-by`, and so in `exceptions`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Denies {
+    Never,
+    /// Under its key.
+    AsSection,
+    /// It is a list of named rules, which also appear as `key/name`.
+    ByRule,
 }
 
 impl Section {
     /// A section that decodes to `T`.
     #[cfg(feature = "offline")]
     pub const fn of<T: schemars::JsonSchema>(key: &'static str, check: SectionCheck) -> Self {
-        Self { key, check, schema: schemars::SchemaGenerator::subschema_for::<Option<T>> }
+        Self {
+            key,
+            check,
+            denies: Denies::Never,
+            schema: schemars::SchemaGenerator::subschema_for::<Option<T>>,
+        }
     }
 
     /// A section that decodes to `T`. The module holds no schema.
     #[cfg(not(feature = "offline"))]
     pub const fn of<T: serde::de::DeserializeOwned>(key: &'static str, check: SectionCheck) -> Self {
-        Self { key, check }
+        Self { key, check, denies: Denies::Never }
+    }
+
+    /// The same section, as one that can appear in `denied-by`.
+    pub const fn denying(self, denies: Denies) -> Self {
+        Self { denies, ..self }
     }
 }
 

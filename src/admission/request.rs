@@ -1,10 +1,11 @@
 //! An admission request, decoded as far as routing needs.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 use serde::Deserialize;
 
-use crate::json::{Error, Kind, Node};
+use crate::json::{Document, Error, Kind, Node};
 
 /// What the request does to its object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -47,6 +48,8 @@ pub struct Request<'a> {
     object: Node<'a>,
     old_object: Node<'a>,
     whole: Node<'a>,
+    /// Its Namespace or why that cannot be read, once a scope has asked for it.
+    pub(super) namespace_object: OnceCell<Result<Document<'static>, String>>,
 }
 
 impl<'a> Request<'a> {
@@ -80,6 +83,7 @@ impl<'a> Request<'a> {
             object,
             old_object,
             whole,
+            namespace_object: OnceCell::new(),
         })
     }
 
@@ -137,6 +141,12 @@ impl<'a> Request<'a> {
             }
         }
         Ok(stated)
+    }
+
+    /// The kind of the object that the request is about. A Scale does not say what it belongs to.
+    pub fn parent_kind(&self) -> &str {
+        let is_of_pod = self.operation == Operation::Connect || self.subresource == "eviction";
+        if is_of_pod { crate::k8s::core::POD.kind } else { &self.kind }
     }
 
     /// The `apiVersion` of the object that is sent.

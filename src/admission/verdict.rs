@@ -5,8 +5,11 @@ use std::collections::BTreeMap;
 use super::{Finding, Findings};
 use crate::json::Node;
 
-/// A response lists findings up to about this many bytes, and counts the rest.
-const MAX_TEXT: usize = 64 * 1024;
+/// A response lists denials up to about this many bytes, and counts the rest.
+const MAX_DENIALS: usize = 64 * 1024;
+
+/// Past 4,096 characters the API server cuts every warning short and drops the last ones. This leaves room for a count.
+const MAX_WARNINGS: usize = 4096 - "and 1000000000 more".len();
 
 /// The answer to a request.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -69,17 +72,18 @@ impl Verdict {
 
     fn lines(&self, denials: bool) -> Vec<String> {
         let mut found = self.findings.iter().filter(|finding| finding.denial.is_some() == denials);
-        let (mut lines, mut length) = (Vec::new(), 0);
-        while length < MAX_TEXT
-            && let Some(finding) = found.next()
-        {
-            let line = one_line(&finding.to_string());
-            length += line.len();
+        let (mut lines, mut room) = (Vec::new(), if denials { MAX_DENIALS } else { MAX_WARNINGS });
+        while let Some(finding) = found.next() {
+            let mut line = one_line(&finding.to_string());
+            if line.len() > room && !lines.is_empty() {
+                lines.push(format!("and {} more", found.count() + 1));
+                break;
+            }
+            if !denials {
+                line.truncate(line.floor_char_boundary(room));
+            }
+            room = room.saturating_sub(line.len());
             lines.push(line);
-        }
-        match found.count() {
-            0 => {}
-            rest => lines.push(format!("and {rest} more")),
         }
         lines
     }

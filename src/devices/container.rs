@@ -11,14 +11,12 @@ use crate::k8s::Quantity;
 /// The most extended resources in the limits and requests of one Pod. Each takes memory to judge.
 const MAX_ENTRIES: usize = 50_000;
 
-/// A container that asks for at least one extended resource.
 pub struct Container<'a> {
     /// `containers` or `initContainers`. Ephemeral containers cannot have resources.
     pub list: &'static str,
     pub index: usize,
     pub node: Node<'a>,
     pub resources: Node<'a>,
-    pub pod_spec: Node<'a>,
     /// In bytewise order of their names.
     pub devices: Vec<DeviceRequest<'a>>,
 }
@@ -30,24 +28,8 @@ pub struct DeviceRequest<'a> {
     request: Option<Node<'a>>,
 }
 
-/// The device containers of a Pod, or of the template at `path`.
-pub fn read_all<'a>(object: Node<'a>, path: &str) -> Result<Vec<Container<'a>>, Error> {
-    const LISTS: [&str; 2] = ["initContainers", "containers"];
-    let pod_spec = object.at_path(path)?.field("spec")?;
-    let (mut containers, mut entries) = (Vec::new(), 0);
-    for (list, nodes) in LISTS.into_iter().zip(pod_spec.fields(LISTS)?) {
-        for (index, node) in nodes.items()?.enumerate() {
-            let resources = node.field("resources")?;
-            let devices = read_devices(resources, &mut entries)?;
-            if !devices.is_empty() {
-                containers.push(Container { list, index, node, resources, pod_spec, devices });
-            }
-        }
-    }
-    Ok(containers)
-}
-
-fn read_devices<'a>(resources: Node<'a>, entries: &mut usize) -> Result<Vec<DeviceRequest<'a>>, Error> {
+/// The extended resources in a container's `resources`. `entries` counts those of one request.
+pub fn read_devices<'a>(resources: Node<'a>, entries: &mut usize) -> Result<Vec<DeviceRequest<'a>>, Error> {
     let mut amounts = BTreeMap::<_, [Option<Node<'_>>; 2]>::new();
     for (side, list) in resources.fields(["limits", "requests"])?.into_iter().enumerate() {
         for (name, amount) in list.entries()? {
@@ -64,6 +46,13 @@ fn read_devices<'a>(resources: Node<'a>, entries: &mut usize) -> Result<Vec<Devi
 }
 
 impl<'a> Container<'a> {
+    /// A container of which only the resources are known. Its operator may fill in a missing limit.
+    pub fn of_resources(resources: Node<'a>, entries: &mut usize) -> Result<Self, Error> {
+        let mut devices = read_devices(resources, entries)?;
+        devices.iter_mut().for_each(|device| device.limit = device.limit.or(device.request));
+        Ok(Self { list: "", index: 0, node: resources, resources, devices })
+    }
+
     /// What tells this container from the others, across an update.
     pub fn identity(&self) -> (&'static str, Cow<'a, str>) {
         (self.list, self.node.field("name").and_then(Node::text).unwrap_or_default())

@@ -2,9 +2,11 @@
 //!
 //! Pods are translated on CREATE. Pod templates go through the same checks and are never changed.
 
-pub mod aliases;
+mod additions;
+mod aliases;
 mod container;
 pub mod fpga;
+mod pod;
 mod problem;
 mod template;
 mod translation;
@@ -12,24 +14,29 @@ mod translation;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use aliases::Aliases;
+use aliases::settings::{self, DeviceAlias};
+use aliases::{Aliases, Catalog};
 use container::Container;
 use fpga::Fpga;
+use pod::Pod;
 use problem::Problem;
 use translation::Translation;
 
 use crate::admission::Operation::{Create, Update};
 use crate::admission::{
-    Call, Context, Failure, Findings, MAX_PAYLOAD, Mode, Part, Read, Resources, Route, Section,
+    Call, Context, Denies, Failure, Findings, Mode, Part, Read, Resources, Route, Section,
 };
-use crate::json::{Edits, Error};
+use crate::json::Error;
 use crate::k8s::core;
+use crate::k8s::kinds::Template;
 
 pub const PART: Part = Part {
     name: "devices",
     sections: &[
-        Section::of::<fpga::Settings>(fpga::RULE, fpga::check_settings),
-        Section::of::<Vec<aliases::DeviceAlias>>(aliases::RULE, aliases::check_settings),
+        Section::of::<fpga::Settings>(fpga::RULE, fpga::check_settings).denying(Denies::AsSection),
+        Section::of::<Vec<DeviceAlias>>(aliases::RULE, settings::check_aliases).denying(Denies::AsSection),
+        Section::of::<Vec<String>>(settings::DOMAINS, settings::check_domains),
+        Section::of::<Mode>(settings::MODE, settings::check_mode),
     ],
     routes: &[
         Route {
@@ -42,10 +49,14 @@ pub const PART: Part = Part {
         Route {
             name: "templates",
             resources: Resources::Workloads(|kind| kind.native_template().is_some()),
-            subresource: "",
-            operations: &[Create, Update],
-            check: template::admit,
+            ..TEMPLATES
         },
+        Route {
+            name: "operators",
+            resources: Resources::Workloads(|kind| !kind.resource.is_native()),
+            ..TEMPLATES
+        },
+        Route { name: "workloadKinds", ..TEMPLATES },
         Route {
             name: "mappings",
             resources: Resources::These(fpga::RESOURCES),
@@ -60,117 +71,188 @@ pub const PART: Part = Part {
 
 const MAPPINGS: Read = Read::new("mappings", &[Call::Get, Call::ListNamespace], fpga::RESOURCES);
 
-const TOO_LARGE: &str = "translating the devices would grow the Pod past the limit of 8 MiB; ask for fewer";
+const TEMPLATES: Route = Route {
+    name: "",
+    resources: Resources::Others,
+    subresource: "",
+    operations: &[Create, Update],
+    check: template::admit,
+};
+
+/// A claim template's name follows this where it stands in for a resource's name, which cannot have a space.
+pub const CLAIM_PREFIX: &str = "the claim template ";
+
+/// What one unit of an alias gives a container.
+#[derive(Debug, Clone)]
+pub struct Meaning {
+    /// A resource, or a claim template after [`CLAIM_PREFIX`].
+    pub target: String,
+    pub factor: i64,
+    /// The container gets at least this much, however many units it asks for.
+    pub extras: Vec<(String, i64)>,
+}
 
 /// One source of aliases.
 trait Translator<'a> {
-    /// Starts on the containers of one Pod or template.
-    fn begin(&mut self, _containers: &[Container<'a>]) -> Result<(), Failure> {
-        Ok(())
-    }
+    /// Starts on a Pod or a template.
+    fn begin(&mut self) {}
 
     /// What to change in a container, unless this adds to `problems`.
     fn translate(
         &mut self,
+        pod: &Pod<'a>,
         container: &Container<'a>,
         problems: &mut Vec<Problem>,
     ) -> Result<Translation<'a>, Failure>;
+
+    /// Judges the Pod as a whole, with one translation for each container.
+    fn end(
+        &mut self,
+        _pod: &Pod<'a>,
+        _: &[Translation<'a>],
+        _problems: &mut Vec<Problem>,
+    ) -> Result<(), Failure> {
+        Ok(())
+    }
+}
+
+/// One translation for each of the Pod's containers. A container with a problem of its own is left as it is.
+fn translate<'a>(
+    translator: &mut dyn Translator<'a>,
+    pod: &Pod<'a>,
+    problems: &mut Vec<Problem>,
+) -> Result<Vec<Translation<'a>>, Failure> {
+    let (mut translations, mut own) = (Vec::with_capacity(pod.containers.len()), Vec::new());
+    translator.begin();
+    for container in &pod.containers {
+        let translation = translator.translate(pod, container, &mut own)?;
+        translations.push(if own.is_empty() { translation } else { Translation::default() });
+        problems.extend(own.drain(..).map(|problem| problem.of(pod, container)));
+    }
+    translator.end(pod, &translations, problems)?;
+    Ok(translations)
 }
 
 /// Translates the aliases of a Pod that is being created.
 fn admit_pod(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
-    let Some(containers) = containers(cx, "", out)? else { return Ok(()) };
-    let pod = cx.request.object()?;
-    let spec = pod.field("spec")?;
-    let mut translations: Vec<Translation<'_>> = containers.iter().map(|_| Translation::default()).collect();
-    each_translator(cx, &containers, out, |translator, out| {
-        translator.begin(&containers)?;
-        for (container, merged) in containers.iter().zip(&mut translations) {
-            let mut problems = Vec::new();
-            let translation = translator.translate(container, &mut problems)?;
-            if problems.is_empty() && !cx.settings.mutate {
-                problems.extend(translation.aliases().map(|alias| Problem::untranslated(alias, pod)));
+    let pod = match cx.request.object().and_then(|object| Pod::read(Template::of_pod(object), &mut 0)) {
+        Ok(pod) if pod.has_devices() => pod,
+        Ok(_) => return Ok(()),
+        Err(error) => return report_unreadable(cx, error, out),
+    };
+    let mut all: Vec<Translation<'_>> = Vec::new();
+    each_translator(cx, std::slice::from_ref(&pod), out, |translator, out| {
+        let mut problems = Vec::new();
+        let translations = translate(translator, &pod, &mut problems)?;
+        if !cx.settings.mutate {
+            for (container, translation) in pod.containers.iter().zip(&translations) {
+                let untranslated =
+                    translation.aliases().map(|alias| Problem::untranslated(alias, pod.template.node));
+                problems.extend(untranslated.map(|problem| problem.of(&pod, container)));
             }
-            if problems.is_empty() {
-                merged.merge(translation);
+        } else {
+            translations
+                .iter()
+                .flat_map(|one| &one.kept)
+                .for_each(|(field, message)| out.warn(field, message));
+            match all.is_empty() {
+                true => all = translations,
+                false => all.iter_mut().zip(translations).for_each(|(merged, more)| merged.merge(more)),
             }
-            problems.into_iter().for_each(|problem| problem.report("spec", container, out));
         }
+        problems.into_iter().for_each(|problem| problem.report(out));
         Ok(())
     })?;
-
-    let mut edits = Edits::default();
-    for (container, translation) in containers.iter().zip(&translations) {
-        translation.edit(container, &mut edits, out)?;
-        if edits.added() > MAX_PAYLOAD {
-            return Err(spec.error(TOO_LARGE).into());
-        }
-    }
-    translation::edit_scheduling(spec, &translations, &mut edits)?;
-    if !edits.is_empty() {
-        let aliases: BTreeSet<_> = translations.iter().flat_map(Translation::aliases).collect();
+    if let Some(translated) = translation::apply(&pod, &all)? {
+        let mut aliases = BTreeSet::new();
+        aliases.extend(all.iter().flat_map(Translation::aliases));
         aliases.into_iter().for_each(|alias| out.annotate_change("translated", alias));
-        out.mutate(edits.apply(pod));
+        out.mutate(translated);
     }
     Ok(())
 }
 
-/// The real resource of each alias that the request's namespace may use, whatever the sections' modes.
-pub fn real_names(cx: Context<'_>, with_fpga: bool) -> Result<BTreeMap<String, String>, Failure> {
-    let (section, mut names) = (cx.settings.section(aliases::RULE), BTreeMap::new());
-    if !section.is_empty() {
-        names.extend(Aliases::new(section, &namespace(cx)?)?.resources()?);
+/// The meaning of the `deviceAliases` that the request's namespace may use and that are `wanted`, whatever `aliasMode` is.
+pub fn alias_meanings(
+    cx: Context<'_>,
+    wanted: &dyn Fn(&str) -> bool,
+) -> Result<BTreeMap<String, Meaning>, Failure> {
+    let (catalog, mut meanings) = (Catalog::new(cx)?, BTreeMap::new());
+    for name in catalog.names().filter(|name| wanted(name)) {
+        if let Some(entry) = catalog.entry(name)? {
+            let alias: DeviceAlias = entry.decode()?;
+            meanings.insert(
+                name.into(),
+                Meaning { target: alias.target(), factor: alias.factor(), extras: alias.extras(entry)? },
+            );
+        }
     }
-    if with_fpga {
-        names.extend(fpga::real_names(cx, &namespace(cx)?)?);
-    }
-    Ok(names)
+    Ok(meanings)
+}
+
+/// The meaning of each FPGA alias that the request's namespace may use, whatever `fpga.mode` is.
+pub fn fpga_meanings(cx: Context<'_>) -> Result<BTreeMap<String, Meaning>, Failure> {
+    let (names, mut meanings) = (fpga::real_names(cx, &namespace(cx)?)?, BTreeMap::new());
+    meanings.extend(
+        names.into_iter().map(|(alias, target)| (alias, Meaning { target, factor: 1, extras: Vec::new() })),
+    );
+    Ok(meanings)
 }
 
 fn namespace(cx: Context<'_>) -> Result<Cow<'_, str>, Error> {
     Ok(Some(cx.request.namespace()?).filter(|namespace| !namespace.is_empty()).unwrap_or("default".into()))
 }
 
-/// The containers that ask for an extended resource. With none, the settings are never decoded.
-fn containers<'a>(
+/// Those of `templates` that ask for a device. With none, the settings are never decoded.
+fn read_pods<'a>(
     cx: Context<'a>,
-    path: &str,
+    templates: Result<Vec<Template<'a>>, Error>,
     out: &mut Findings,
-) -> Result<Option<Vec<Container<'a>>>, Failure> {
-    match cx.request.object().and_then(|object| container::read_all(object, path)) {
-        Ok(containers) => Ok(Some(containers).filter(|containers| !containers.is_empty())),
-        Err(error) if cx.settings.section(aliases::RULE).is_empty() => {
-            out.run_rule(
-                fpga::RULE,
-                cx.settings.section(fpga::RULE).decode::<fpga::Settings>()?.mode,
-                |_| Err(error.into()),
-            );
-            Ok(None)
-        }
-        Err(error) => Err(error.into()),
+) -> Result<Vec<Pod<'a>>, Failure> {
+    let (mut pods, mut entries) = (Vec::new(), 0);
+    let read = |template| {
+        Pod::read(template, &mut entries).map(|pod| pods.extend(Some(pod).filter(Pod::has_devices)))
+    };
+    match templates.and_then(|templates| templates.into_iter().try_for_each(read)) {
+        Ok(()) => Ok(pods),
+        Err(error) => report_unreadable(cx, error, out).map(|()| Vec::new()),
     }
+}
+
+fn has_aliases(cx: Context<'_>) -> bool {
+    !cx.settings.section(aliases::RULE).is_empty() || !cx.settings.section(settings::DOMAINS).is_empty()
+}
+
+/// Denies a Pod that cannot be read, in the stricter of the two modes.
+fn report_unreadable(cx: Context<'_>, error: Error, out: &mut Findings) -> Result<(), Failure> {
+    let fpga = (cx.settings.section(fpga::RULE).decode::<fpga::Settings>()?.mode, fpga::RULE);
+    let aliases = has_aliases(cx).then(|| settings::mode(cx.settings)).transpose()?;
+    let (mode, rule) = aliases.map_or(fpga, |mode| fpga.min((mode, aliases::RULE)));
+    out.run_rule(rule, mode, |_| Err(error.into()));
+    Ok(())
 }
 
 fn each_translator<'a>(
     cx: Context<'a>,
-    containers: &[Container<'a>],
+    pods: &[Pod<'a>],
     out: &mut Findings,
     mut check: impl FnMut(&mut dyn Translator<'a>, &mut Findings) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let namespace = &*namespace(cx)?;
-    let devices = || containers.iter().flat_map(|container| &container.devices);
-    if devices().any(|device| device.name.starts_with(fpga::PREFIX)) {
+    let names = || pods.iter().flat_map(Pod::device_names);
+    if names().any(|name| name.starts_with(fpga::PREFIX)) {
         let settings: fpga::Settings = cx.settings.section(fpga::RULE).decode()?;
         let lists = fpga::Lists::new();
         out.run_rule(fpga::RULE, settings.mode, |out| {
             check(&mut Fpga::new(cx, &settings, namespace, &lists)?, out)
         });
     }
-    if !cx.settings.section(aliases::RULE).is_empty()
-        && devices().any(|device| !device.name.starts_with(fpga::PREFIX))
-    {
-        let mut aliases = Aliases::new(cx.settings.section(aliases::RULE), namespace)?;
-        out.run_rule(aliases::RULE, Mode::Enforce, |out| check(&mut aliases, out));
+    let has_others =
+        names().any(|name| !name.starts_with(fpga::PREFIX)) || pods.iter().any(|pod| !pod.claims.is_empty());
+    if has_others && has_aliases(cx) {
+        out.run_rule(aliases::RULE, settings::mode(cx.settings)?, |out| {
+            check(&mut Aliases::new(cx, namespace)?, out)
+        });
     }
     Ok(())
 }

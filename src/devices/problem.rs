@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::container::Container;
+use super::pod::Pod;
 use crate::admission::{Code, Findings};
 use crate::json::Node;
 use crate::suggest;
 
 pub struct Problem {
-    /// The path below the container.
+    /// The path below the container, or below the Pod's `spec`.
     field: String,
+    /// The path in the object, once the container is known.
+    path: String,
     message: String,
     code: Code,
     /// How many devices it involves. An update may lower this, and not raise it.
@@ -18,7 +21,13 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(field: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { field: field.into(), message: message.into(), code: Code::Forbidden, size: 0 }
+        Self {
+            field: field.into(),
+            path: String::new(),
+            message: message.into(),
+            code: Code::Forbidden,
+            size: 0,
+        }
     }
 
     pub fn unreadable(field: String, cause: impl ToString) -> Self {
@@ -39,15 +48,32 @@ impl Problem {
         Self::new(format!("resources.limits[{alias}]"), message)
     }
 
+    pub fn overflow(resource: &str) -> Self {
+        Self::new(
+            "resources",
+            format!("the total of {resource} is too large, past the limit of {}; ask for fewer", i64::MAX),
+        )
+    }
+
+    /// The same problem, found in this container.
+    pub fn of(self, pod: &Pod<'_>, container: &Container<'_>) -> Self {
+        Self { path: pod.path_of(container, &self.field), ..self }
+    }
+
+    /// The same problem, found outside the containers.
+    pub fn of_pod(self, pod: &Pod<'_>) -> Self {
+        Self { path: pod.template.spec_path(&self.field), ..self }
+    }
+
     pub fn sized(self, size: i64) -> Self {
         Self { size, ..self }
     }
 
     /// Takes out the problems that the stored template had too, as often and with as many devices.
-    pub fn take_existing<T>(problems: &mut Vec<(T, Self)>, stored: &[(T, Self)]) -> Vec<(T, Self)> {
+    pub fn take_existing(problems: &mut Vec<Self>, stored: &[Self]) -> Vec<Self> {
         let mut growth = BTreeMap::<_, (i64, i128)>::new();
         for (list, sign) in [(&**problems, 1), (stored, -1)] {
-            for (_, problem) in list {
+            for problem in list {
                 let (times, size) = growth.entry(problem.key()).or_default();
                 *times += sign;
                 *size += i128::from(sign * problem.size);
@@ -55,7 +81,7 @@ impl Problem {
         }
         let is_new =
             |problem: &Self| growth.get(&problem.key()).is_some_and(|(times, size)| *times > 0 || *size > 0);
-        problems.extract_if(.., |(_, problem)| !is_new(problem)).collect()
+        problems.extract_if(.., |problem| !is_new(problem)).collect()
     }
 
     /// The field and what is wrong with it, without the advice after the semicolon.
@@ -63,18 +89,13 @@ impl Problem {
         [&self.field, " ", self.message.split(';').next().unwrap_or_default()].concat()
     }
 
-    pub fn report(self, spec_path: &str, container: &Container<'_>, out: &mut Findings) {
-        out.deny_as(self.code, &self.path(spec_path, container), self.message);
+    pub fn report(self, out: &mut Findings) {
+        out.deny_as(self.code, &self.path, self.message);
     }
 
     /// For a template that passes only because the stored one had the same problem.
-    pub fn warn(self, spec_path: &str, container: &Container<'_>, out: &mut Findings) {
-        let message = format!("the Pods of the new template will be denied: {}", self.message);
-        out.warn(&self.path(spec_path, container), message);
-    }
-
-    fn path(&self, spec_path: &str, container: &Container<'_>) -> String {
-        format!("{spec_path}.{}[{}].{}", container.list, container.index, self.field)
+    pub fn warn(self, out: &mut Findings) {
+        out.warn(&self.path, format!("the Pods of the new template will be denied: {}", self.message));
     }
 }
 

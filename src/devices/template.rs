@@ -2,112 +2,104 @@
 
 use std::collections::BTreeMap;
 
-use super::container::{self, Container};
+use super::pod::{NODE_SELECTOR, Pod};
 use super::problem::Problem;
 use super::translation::{self, Translation};
-use super::{Translator, each_translator, fpga};
+use super::{Translator, each_translator, read_pods, translate};
 use crate::admission::{Context, Failure, Findings};
-use crate::json::Node;
-use crate::k8s::kinds::{self, WorkloadKind};
+use crate::json::{Error, canonical};
+use crate::k8s::kinds::{self, Kinds, Template};
 
-/// Checks what is new in the Pod template of a workload.
+/// Checks what is new in the Pod templates of a workload.
 pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
-    let kind = kinds::find(&cx.request.group, &cx.request.kind);
-    let Some(path) = kind.and_then(WorkloadKind::native_template) else { return Ok(()) };
-    let old = cx.request.previous();
-    if let (Ok(Some(old)), Ok(new)) = (&old, cx.request.object())
-        && let (Ok(old), Ok(new)) = (old.at_path(path), new.at_path(path))
-        && old.raw() == new.raw()
+    let own = Kinds::read(cx.settings.section(Kinds::SECTION))?;
+    let kind = match kinds::find(&cx.request.group, &cx.request.kind) {
+        Some(row) if row.resource.is_native() => Some(*row),
+        _ => own.find(&cx.request.api_version(), &cx.request.kind),
+    };
+    let Some(kind) = kind else { return Ok(()) };
+    let templates = cx.request.object().and_then(|object| kind.templates(object, &own));
+    // If the stored templates cannot be read, judge the update like a create.
+    let old = cx.request.previous().map(|old| old.and_then(|old| kind.templates(old, &own).ok()));
+    if let (Ok(new), Ok(Some(old))) = (&templates, &old)
+        && raw(new).eq(raw(old))
     {
         return Ok(());
     }
-    let Some(containers) = super::containers(cx, path, out)? else { return Ok(()) };
-    // If the stored template cannot be read, judge the update like a create.
-    let stored = old?.and_then(|old| container::read_all(old, path).ok()).unwrap_or_default();
-    let (is_new, spec_path) = (!requests_nothing_new(&containers, &stored), [path, ".spec"].concat());
-    let is_daemon_set = cx.request.kind == "DaemonSet";
-    each_translator(cx, &containers, out, |translator, out| {
-        let (mut found, translations) = match translate(translator, &containers) {
-            // An update that asks for nothing new must pass, also if the mappings cannot be read.
-            Err(_) if !is_new => return Ok(()),
-            result => result?,
-        };
-        if !found.is_empty() {
-            let existing = match is_new {
-                true => Problem::take_existing(&mut found, &translate(translator, &stored)?.0),
-                false => std::mem::take(&mut found),
-            };
-            existing.into_iter().for_each(|(container, problem)| problem.warn(&spec_path, container, out));
-        }
-        found.into_iter().for_each(|(container, problem)| problem.report(&spec_path, container, out));
-        match containers.first() {
-            Some(container) if is_daemon_set => {
-                warn_of_wrong_nodes(container.pod_spec, &spec_path, &translations, out)
+    let pods = read_pods(cx, templates, out)?;
+    if pods.is_empty() {
+        return Ok(());
+    }
+    let stored = old?
+        .into_iter()
+        .flatten()
+        .filter_map(|template| Pod::read(template, &mut 0).ok())
+        .collect::<Vec<_>>();
+    each_translator(cx, &pods, out, |translator, out| {
+        let mut found = Vec::new();
+        for pod in &pods {
+            match translate(translator, pod, &mut found) {
+                // An update that asks for nothing new must pass, also if the cluster cannot be read.
+                Err(_) if requests_nothing_new(&pods, &stored) => return Ok(()),
+                Ok(translations) if kind.resource.kind == "DaemonSet" => {
+                    warn_of_wrong_nodes(pod, &translations, out)?
+                }
+                result => drop(result?),
             }
-            _ => Ok(()),
         }
+        if !found.is_empty() {
+            for problem in Problem::take_existing(&mut found, &problems(translator, &stored)?) {
+                problem.warn(out);
+            }
+        }
+        found.into_iter().for_each(|problem| problem.report(out));
+        Ok(())
     })
+}
+
+fn raw<'t>(templates: &'t [Template<'_>]) -> impl Iterator<Item = &'t str> {
+    templates.iter().map(|template| template.node.raw())
+}
+
+fn problems<'a>(translator: &mut dyn Translator<'a>, pods: &[Pod<'a>]) -> Result<Vec<Problem>, Failure> {
+    let mut found = Vec::new();
+    pods.iter().try_for_each(|pod| translate(translator, pod, &mut found).map(drop)).map(|()| found)
 }
 
 /// The DaemonSet controller picks its nodes by the template, before an alias adds anything to a Pod.
 fn warn_of_wrong_nodes(
-    spec: Node<'_>,
-    spec_path: &str,
+    pod: &Pod<'_>,
     translations: &[Translation<'_>],
     out: &mut Findings,
-) -> Result<(), Failure> {
-    let labels = translation::missing_labels(spec, translations)?;
+) -> Result<(), Error> {
+    let missing = translation::missing_additions(pod, translations)?;
+    let labels = missing.values.iter().filter(|((field, _), _)| *field == NODE_SELECTOR);
+    let labels = Vec::from_iter(labels.map(|((_, key), value)| format!("{key}={value}"))).join(", ");
     if !labels.is_empty() {
-        let labels = Vec::from_iter(labels.iter().map(|(key, value)| format!("{key}={value}"))).join(", ");
         let message = format!(
             "the DaemonSet makes Pods for nodes that its device alias rules out, and they stay Pending; add {labels} here"
         );
-        out.warn(&[spec_path, ".nodeSelector"].concat(), message);
+        out.warn(&pod.template.spec_path(NODE_SELECTOR), message);
     }
-    let tolerations = translation::missing_tolerations(spec, translations)?;
-    if !tolerations.is_empty() {
+    if !missing.tolerations.is_empty() {
         let message = format!(
             "the DaemonSet makes no Pod for a node whose taint only its device alias tolerates; add {} here",
-            tolerations.join(", ")
+            Vec::from_iter(missing.tolerations.into_iter().map(canonical)).join(", ")
         );
-        out.warn(&[spec_path, ".tolerations"].concat(), message);
+        out.warn(&pod.template.spec_path("tolerations"), message);
     }
     Ok(())
 }
 
-type Problems<'c, 'a> = Vec<(&'c Container<'a>, Problem)>;
-
-fn translate<'c, 'a>(
-    translator: &mut dyn Translator<'a>,
-    containers: &'c [Container<'a>],
-) -> Result<(Problems<'c, 'a>, Vec<Translation<'a>>), Failure> {
-    let (mut found, mut translations) = (Vec::new(), Vec::new());
-    translator.begin(containers)?;
-    for container in containers {
-        let mut problems = Vec::new();
-        translations.push(translator.translate(container, &mut problems)?);
-        found.extend(problems.into_iter().map(|problem| (container, problem)));
-    }
-    Ok((found, translations))
-}
-
-/// Whether an update passes whatever the mappings say.
-fn requests_nothing_new(new: &[Container<'_>], old: &[Container<'_>]) -> bool {
-    let by_name: BTreeMap<_, _> = old.iter().map(|container| (container.identity(), container)).collect();
-    // Only aliases from the settings add to the node selector.
-    let only_fpga = new
-        .iter()
-        .flat_map(|container| &container.devices)
-        .all(|device| device.name.starts_with(fpga::PREFIX));
-    let same_nodes = || {
-        Some(
-            new.first()?
-                .pod_spec
-                .field("nodeSelector")
-                .ok()?
-                .same_as(old.first()?.pod_spec.field("nodeSelector").ok()?),
-        )
-    };
-    new.iter().all(|container| by_name.get(&container.identity()).is_some_and(|old| container.is_within(old)))
-        && (only_fpga || same_nodes() == Some(true))
+/// Whether each container asks for no more than the stored one of its name did.
+fn requests_nothing_new(new: &[Pod<'_>], old: &[Pod<'_>]) -> bool {
+    new.iter().all(|pod| {
+        let Some(old) = old.iter().find(|old| old.template.path == pod.template.path) else { return false };
+        let mut by_name = BTreeMap::new();
+        by_name.extend(old.containers.iter().map(|container| (container.identity(), container)));
+        pod.claims.same_as(old.claims)
+            && (pod.containers.iter()).all(|container| {
+                by_name.get(&container.identity()).is_some_and(|old| container.is_within(old))
+            })
+    })
 }

@@ -1,32 +1,37 @@
 //! What changes in a container and its Pod, and the edits that make it so.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::additions::Additions;
 use super::container::Container;
+use super::pod::Pod;
 use super::problem::Problem;
-use crate::admission::Findings;
+use crate::admission::MAX_PAYLOAD;
 use crate::json::{Edits, Error, Node, quote};
+
+pub const TOO_LARGE: &str =
+    "translating the devices would grow the Pod past the limit of 8 MiB; ask for fewer";
 
 /// The changes for one container. The default changes nothing.
 #[derive(Default)]
 pub struct Translation<'a> {
-    /// The real name of each alias.
-    renames: BTreeMap<String, String>,
+    /// The names to take out of the limits and requests.
+    aliases: BTreeSet<String>,
     /// The count for each real name that an alias adds to.
     totals: BTreeMap<String, i64>,
-    /// Entries to append, as JSON text.
-    pub env: Vec<String>,
     /// FPGA functions to name in the env: an interface, a function and a number of regions each.
     pub functions: Vec<(String, String, i64)>,
-    /// Variables that an alias would have set, had the container not.
-    pub overridden: Vec<String>,
-    pub node_selector: BTreeMap<String, String>,
-    pub tolerations: Vec<Node<'a>>,
+    /// Entries to append to `env`, `volumeMounts` and `resources.claims`, as JSON text.
+    pub env: Vec<String>,
+    pub mounts: Vec<String>,
+    pub claims: Vec<String>,
+    /// A field and a warning for each thing that an alias would have set, had the Pod not.
+    pub kept: Vec<(String, String)>,
+    pub pod: Additions<'a>,
 }
 
 impl<'a> Translation<'a> {
-    /// Turns `count` of `alias` into `real`, on top of what the container already asks of it.
+    /// Replaces `alias` with `count` of `real`, on top of what the container already asks of that.
     pub fn rename(
         &mut self,
         container: &Container<'_>,
@@ -34,73 +39,82 @@ impl<'a> Translation<'a> {
         real: String,
         count: i64,
     ) -> Result<(), Problem> {
-        let before = match (self.totals.get(&real), container.device(&real)) {
-            (Some(total), _) => *total,
-            (None, Some(device)) => device.count()?,
-            (None, None) => 0,
-        };
-        let overflow =
-            || Problem::new("resources", format!("the total of {real} is too large; ask for fewer"));
-        self.totals.insert(real.clone(), before.checked_add(count).ok_or_else(overflow)?);
-        self.renames.insert(alias.into(), real);
+        let total =
+            self.amount(container, &real)?.checked_add(count).ok_or_else(|| Problem::overflow(&real))?;
+        self.totals.insert(real, total);
+        self.remove(alias);
         Ok(())
     }
 
+    pub fn remove(&mut self, alias: &str) {
+        self.aliases.insert(alias.into());
+    }
+
+    /// Gives the container at least `count` of `real`.
+    pub fn raise(&mut self, container: &Container<'_>, real: String, count: i64) -> Result<(), Problem> {
+        if self.amount(container, &real)? < count {
+            self.totals.insert(real, count);
+        }
+        Ok(())
+    }
+
+    fn amount(&self, container: &Container<'_>, real: &str) -> Result<i64, Problem> {
+        match (self.totals.get(real), container.device(real)) {
+            (Some(total), _) => Ok(*total),
+            (None, Some(device)) => device.count(),
+            (None, None) => Ok(0),
+        }
+    }
+
     pub fn aliases(&self) -> impl Iterator<Item = &str> {
-        self.renames.keys().map(String::as_str)
+        self.aliases.iter().map(String::as_str)
     }
 
     pub fn merge(&mut self, other: Self) {
-        if self.renames.is_empty() {
+        if self.aliases.is_empty() {
             *self = other;
             return;
         }
-        self.renames.extend(other.renames);
+        self.pod.merge(&other.pod);
+        self.aliases.extend(other.aliases);
         self.totals.extend(other.totals);
-        self.env.extend(other.env);
         self.functions.extend(other.functions);
-        self.overridden.extend(other.overridden);
-        self.node_selector.extend(other.node_selector);
-        self.tolerations.extend(other.tolerations);
+        self.env.extend(other.env);
+        self.mounts.extend(other.mounts);
+        self.claims.extend(other.claims);
+        self.kept.extend(other.kept);
     }
 
-    /// Adds the edits inside the container.
-    pub fn edit(
-        &self,
-        container: &Container<'_>,
-        edits: &mut Edits,
-        out: &mut Findings,
-    ) -> Result<(), Error> {
-        if self.renames.is_empty() {
-            return Ok(());
-        }
+    fn edit(&self, container: &Container<'_>, edits: &mut Edits) -> Result<(), Error> {
         for side in ["limits", "requests"] {
-            edits.set(container.resources, side, self.rewritten(container.resources.field(side)?)?)?;
+            let list = container.resources.field(side)?;
+            if !list.is_null() || !self.totals.is_empty() {
+                edits.set(container.resources, side, self.rewritten(list)?)?;
+            }
         }
         let mut env: Vec<_> = super::fpga::variables(&self.functions)
             .map(|(name, value)| [r#"{"name":""#, &name, r#"","value":""#, value, r#""}"#].concat())
             .collect();
         env.extend_from_slice(&self.env);
-        for name in &self.overridden {
-            let field = format!("spec.{}[{}].env", container.list, container.index);
-            out.warn(
-                &field,
-                format!(
-                    "the container's own {name} is kept in place of the value that its device alias sets"
-                ),
-            );
+        let (node, resources) = (container.node, container.resources);
+        for (parent, list, items) in
+            [(node, "env", &env), (node, "volumeMounts", &self.mounts), (resources, "claims", &self.claims)]
+        {
+            if !items.is_empty() {
+                edits.append(parent, list, items)?;
+            }
         }
-        edits.append(container.node, "env", &env)
+        Ok(())
     }
 
     /// A resource list with the real names in the place of their aliases.
     fn rewritten(&self, list: Node<'_>) -> Result<String, Error> {
-        let mut json = String::with_capacity(list.raw().len() + 96);
+        let mut json = String::with_capacity(list.raw().len() + 96) + "{";
         let mut member = |name: &str, amount: &str| {
-            json.extend([if json.is_empty() { "{" } else { "," }, &quote(name), ":", amount]);
+            json.extend([if json.len() == 1 { "" } else { "," }, &quote(name), ":", amount]);
         };
         for (name, amount) in list.entries()? {
-            if !self.renames.contains_key(&*name) && !self.totals.contains_key(&*name) {
+            if !self.aliases.contains(&*name) && !self.totals.contains_key(&*name) {
                 member(&name, amount.raw());
             }
         }
@@ -111,60 +125,33 @@ impl<'a> Translation<'a> {
     }
 }
 
-/// Adds the node selector and the tolerations that the translations need and the Pod lacks.
-pub fn edit_scheduling(
-    spec: Node<'_>,
-    translations: &[Translation<'_>],
-    edits: &mut Edits,
-) -> Result<(), Error> {
-    let labels = missing_labels(spec, translations)?;
-    if !labels.is_empty() {
-        let selector = spec.field("nodeSelector")?;
-        if selector.is_null() {
-            edits.set(spec, "nodeSelector", crate::json::to_text(&labels))?;
-        } else {
-            labels.into_iter().try_for_each(|(key, value)| edits.set(selector, key, quote(value)))?;
-        }
-    }
-    let tolerations = missing_tolerations(spec, translations)?;
-    if tolerations.is_empty() { Ok(()) } else { edits.append(spec, "tolerations", &tolerations) }
+/// What the translations add to the Pod outside its containers, and the Pod lacks.
+pub fn missing_additions<'a>(
+    pod: &Pod<'_>,
+    translations: &[Translation<'a>],
+) -> Result<Additions<'a>, Error> {
+    let mut all = Additions::default();
+    translations
+        .iter()
+        .filter(|translation| !translation.pod.is_empty())
+        .for_each(|translation| all.merge(&translation.pod));
+    if all.is_empty() { Ok(all) } else { all.missing_from(pod) }
 }
 
-/// The entries of the translations' node selectors that a Pod spec lacks.
-pub fn missing_labels<'t>(
-    spec: Node<'_>,
-    translations: &'t [Translation<'_>],
-) -> Result<BTreeMap<&'t str, &'t str>, Error> {
-    let mut missing = BTreeMap::new();
-    for (key, value) in translations.iter().flat_map(|translation| &translation.node_selector) {
-        if spec.at(&["nodeSelector", key])?.is_null() {
-            missing.insert(&**key, &**value);
+/// The JSON text of the Pod with one translation for each of its containers. `None` if nothing changes.
+pub fn apply(pod: &Pod<'_>, translations: &[Translation<'_>]) -> Result<Option<String>, Error> {
+    let mut edits = Edits::default();
+    for (container, translation) in pod.containers.iter().zip(translations) {
+        if !translation.aliases.is_empty() {
+            translation.edit(container, &mut edits)?;
+        }
+        if edits.added() > MAX_PAYLOAD {
+            return Err(pod.spec.error(TOO_LARGE));
         }
     }
-    Ok(missing)
-}
-
-/// The JSON text of each toleration of the translations that a Pod spec lacks.
-pub fn missing_tolerations(spec: Node<'_>, translations: &[Translation<'_>]) -> Result<Vec<String>, Error> {
-    let mut wanted = translations.iter().flat_map(|translation| &translation.tolerations).peekable();
-    let (mut present, mut missing) = (BTreeSet::new(), Vec::new());
-    if wanted.peek().is_some() {
-        for toleration in spec.field("tolerations")?.items()? {
-            present.insert(normalized(toleration)?);
-        }
+    let missing = missing_additions(pod, translations)?;
+    if !missing.is_empty() {
+        missing.edit(pod, &mut edits)?;
     }
-    for toleration in wanted {
-        if present.insert(normalized(*toleration)?) {
-            missing.push(toleration.raw().to_owned());
-        }
-    }
-    Ok(missing)
-}
-
-/// A toleration with its defaults filled in, so that two spellings of one compare equal.
-fn normalized(toleration: Node<'_>) -> Result<([Cow<'_, str>; 4], Option<i64>), Error> {
-    let [key, operator, value, effect, seconds] =
-        toleration.fields(["key", "operator", "value", "effect", "tolerationSeconds"])?;
-    let operator = if operator.is("Equal") { "".into() } else { operator.text()? };
-    Ok(([key.text()?, operator, value.text()?, effect.text()?], seconds.int()?))
+    Ok((!edits.is_empty()).then(|| edits.apply(pod.template.node)))
 }

@@ -4,13 +4,15 @@ use serde::Deserialize;
 
 use super::lint::lint_stored;
 use crate::admission::Operation::{Create, Update};
-use crate::admission::{self, Context, Failure, Findings, Mode, Part, Query, Resources, Route, Section};
+use crate::admission::{
+    self, Context, Denies, Failure, Findings, Mode, Part, Query, Resources, Route, Section,
+};
 use crate::json::{Document, Error, Node};
 use crate::k8s::ApiResource;
 
 pub(crate) const PART: Part = Part {
     name: SECTION,
-    sections: &[Section::of::<Settings>(SECTION, check_settings)],
+    sections: &[Section::of::<Settings>(SECTION, check_settings).denying(Denies::AsSection)],
     routes: &[Route {
         name: "plugins",
         resources: Resources::These(PLUGINS),

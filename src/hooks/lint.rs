@@ -182,7 +182,13 @@ impl Report {
     }
 
     fn add(&mut self, denial: Option<Code>, field: &str, message: &str) {
-        let finding = Finding { rule: "hooks".into(), field: field.into(), message: message.into(), denial };
+        let finding = Finding {
+            rule: "hooks".into(),
+            field: field.into(),
+            message: message.into(),
+            denial,
+            location: String::new(),
+        };
         if !self.0.contains(&finding) {
             self.0.push(finding);
         }

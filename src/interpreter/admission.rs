@@ -4,12 +4,14 @@ use super::customization::{Customization, RESOURCE};
 use super::script::Script;
 use super::{Interpreters, Operation, Settings};
 use crate::admission::Operation::{Create, Update};
-use crate::admission::{Call, Context, Failure, Findings, Part, Query, Read, Resources, Route, Section};
+use crate::admission::{
+    Call, Context, Denies, Failure, Findings, Part, Query, Read, Resources, Route, Section,
+};
 use crate::suggest::quoted;
 
 pub const PART: Part = Part {
     name: SECTION,
-    sections: &[Section::of::<Settings>(SECTION, super::settings::check_settings)],
+    sections: &[Section::of::<Settings>(SECTION, super::settings::check_settings).denying(Denies::AsSection)],
     routes: &[Route {
         name: "customizations",
         resources: Resources::These(&[RESOURCE]),

@@ -79,6 +79,16 @@ impl<'a> Interpreters<'a> {
         Ok(interpreter)
     }
 
+    /// Whether the kind may have an interpreter. It makes no host call.
+    pub fn may_know(&self, api_version: &str, kind: &str) -> bool {
+        let is_target = |script: &Customization<'_>| {
+            script.target.api_version == api_version && script.target.kind == kind
+        };
+        self.from_cluster
+            || self.kinds.find(api_version, kind).is_some()
+            || self.configured.iter().any(is_target)
+    }
+
     /// Whether any script could override a built-in interpreter.
     pub fn may_have_scripts(&self) -> bool {
         self.from_cluster || !self.configured.is_empty()

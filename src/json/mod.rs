@@ -33,3 +33,22 @@ pub fn to_text<T: serde::Serialize + ?Sized>(value: &T) -> String {
 
 #[cfg(test)]
 mod tests;
+
+/// The JSON text of a value with no blanks and with sorted keys, so that equal values have equal text.
+pub(crate) fn canonical(value: Node<'_>) -> String {
+    match value.kind() {
+        Kind::String => quote(&value.text().unwrap_or_default()),
+        Kind::List => {
+            format!("[{}]", Vec::from_iter(value.items().into_iter().flatten().map(canonical)).join(","))
+        }
+        Kind::Object => {
+            let members = value.sorted().unwrap_or_default().into_iter();
+            format!(
+                "{{{}}}",
+                Vec::from_iter(members.map(|(key, member)| quote(&key) + ":" + &canonical(member))).join(",")
+            )
+        }
+        Kind::Null => "null".into(),
+        _ => value.raw().into(),
+    }
+}

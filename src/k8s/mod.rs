@@ -25,3 +25,9 @@ pub fn split_api_version(api_version: &str) -> (&str, &str) {
     let slash = api_version.bytes().position(|byte| byte == b'/');
     slash.map_or(("", api_version), |slash| (&api_version[..slash], &api_version[slash + 1..]))
 }
+
+/// The schema of a map from resource names to quantities.
+#[cfg(feature = "offline")]
+pub(crate) fn quantities_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({"type": "object", "additionalProperties": {"type": ["string", "number"]}})
+}

@@ -47,3 +47,9 @@ pub fn is_extended_resource(text: &str) -> bool {
 pub fn is_path_segment(text: &str) -> bool {
     !text.contains(['/', '%', '?', '#']) && !matches!(text, "" | "." | "..")
 }
+
+/// The name of a device class follows this to make a resource name.
+pub(crate) const DEVICE_CLASS_PREFIX: &str = "deviceclass.resource.kubernetes.io/";
+
+/// The most devices that one ResourceClaim can get.
+pub(crate) const MAX_CLAIM_DEVICES: i64 = 32;

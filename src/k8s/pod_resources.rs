@@ -99,35 +99,23 @@ impl PodResources {
 
     /// What the Pod requests.
     pub fn requests(&self) -> ResourceList {
-        self.requests_by_real_name(&BTreeMap::new())
-    }
-
-    /// What the Pod will request once each name in `aliases` is replaced with its value.
-    pub fn requests_by_real_name(&self, aliases: &BTreeMap<String, String>) -> ResourceList {
-        let translated = |container: &Container| {
-            let mut amounts = ResourceList::new();
-            for (name, amount) in container.amounts() {
-                add(&mut amounts, aliases.get(name).unwrap_or(name), amount);
-            }
-            amounts
-        };
         // An init container runs beside the sidecars that start before it.
         let (mut total, mut peak) = (ResourceList::new(), ResourceList::new());
         for container in &self.init_containers {
-            for (name, amount) in translated(container) {
+            for (name, amount) in container.amounts() {
                 if container.is_sidecar {
-                    add(&mut total, &name, amount);
+                    add(&mut total, name, amount);
                 } else {
                     raise(
                         &mut peak,
-                        &name,
-                        amount.saturating_add(total.get(&name).copied().unwrap_or_default()),
+                        name,
+                        amount.saturating_add(total.get(name).copied().unwrap_or_default()),
                     );
                 }
             }
         }
         for (name, amount) in self.containers.iter().flat_map(Container::amounts) {
-            add(&mut total, aliases.get(name).unwrap_or(name), amount);
+            add(&mut total, name, amount);
         }
         peak.iter().for_each(|(name, amount)| raise(&mut total, name, *amount));
         self.apply_pod_level(&mut total);

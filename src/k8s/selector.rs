@@ -20,6 +20,22 @@ enum Test {
     Below(i64),
 }
 
+impl Test {
+    /// `value` is `None` for a label that is not there.
+    fn holds(&self, value: Option<&str>) -> bool {
+        let listed = |values: &[String]| values.iter().any(|listed| Some(listed.as_str()) == value);
+        let number = || value?.parse::<i64>().ok();
+        match self {
+            Self::Exists => value.is_some(),
+            Self::Absent => value.is_none(),
+            Self::In(values) => listed(values),
+            Self::NotIn(values) => !listed(values),
+            Self::Above(bound) => number().is_some_and(|number| number > *bound),
+            Self::Below(bound) => number().is_some_and(|number| number < *bound),
+        }
+    }
+}
+
 /// Why text is no label selector.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("invalid label selector: expected {expected}, found {found}")]
@@ -73,23 +89,34 @@ impl Selector {
     pub fn matches(&self, labels: Node<'_>) -> Result<bool, json::Error> {
         let labels = if self.is_empty() { Default::default() } else { labels.sorted()? };
         for (key, test) in &self.0 {
-            let label = labels.get(&**key);
-            let (present, value) =
-                (label.is_some(), label.map(|label| label.text()).transpose()?.unwrap_or_default());
-            let listed = |values: &[String]| present && values.iter().any(|listed| *listed == value);
-            let holds = match test {
-                Test::Exists => present,
-                Test::Absent => !present,
-                Test::In(values) => listed(values),
-                Test::NotIn(values) => !listed(values),
-                Test::Above(bound) => value.parse().is_ok_and(|number: i64| number > *bound),
-                Test::Below(bound) => value.parse().is_ok_and(|number: i64| number < *bound),
-            };
-            if !holds {
+            let value = labels.get(&**key).map(|label| label.text()).transpose()?;
+            if !test.holds(value.as_deref()) {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+
+    /// The requirements that are left once the label `key` is known. `None` if that label fails one.
+    pub(crate) fn given(mut self, key: &str, value: Option<&str>) -> Option<Self> {
+        if self.0.iter().any(|(tested, test)| tested == key && !test.holds(value)) {
+            return None;
+        }
+        self.0.retain(|(tested, _)| tested != key);
+        Some(self)
+    }
+
+    /// Whether two requirements rule each other out, as in `env=a,env=b` or `env,!env`.
+    #[cfg(feature = "offline")]
+    pub(crate) fn is_contradictory(&self) -> bool {
+        self.0.iter().any(|(key, test)| {
+            let is_possible = |value: Option<&str>| self.clone().given(key, value).is_some();
+            match test {
+                Test::In(values) => !values.iter().any(|value| is_possible(Some(value))),
+                Test::Absent => !is_possible(None),
+                _ => false,
+            }
+        })
     }
 
     fn checked(self) -> Result<Self, SelectorError> {

@@ -9,8 +9,9 @@ use super::request::Request;
 use super::request_host::RequestHost;
 use super::response::Response;
 use super::size::WorkloadSize;
-use super::{Manifest, Operation, Options, Policy, Problem, Report, encode};
-use crate::host::Host;
+use super::{Manifest, Operation, Options, Policy, Problem, Report, Run, encode};
+use crate::admission::scope::NAMESPACE;
+use crate::host::{Host, Place};
 use crate::json::{self, Document, Edits, Node};
 use crate::k8s::kinds::Kinds;
 use crate::parts;
@@ -95,8 +96,8 @@ impl Checker {
         if self.resources.iter().any(|resource| resource.scope.has_conditions) {
             self.notes.push("matchConditions are not evaluated, and count as met".into());
         }
-        let advice = self.resources.iter().flat_map(|resource| parts::advice(resource.settings.root()));
-        self.notes.extend(advice.collect::<BTreeSet<_>>());
+        let advice = parts::advice(self.all_settings.root(), self.cluster.options.now);
+        self.notes.extend(BTreeSet::from_iter(advice).iter().map(|advice| [Run::WARNING, advice].concat()));
         Ok(())
     }
 
@@ -222,6 +223,21 @@ impl Checker {
                 })
                 .map_err(|cause| request.error(format_args!("the module failed: {cause}")))?,
         };
+        let namespace = self.cluster.namespace(manifest);
+        let needs_labels =
+            resource.scope.needs_labels() || host.reads().iter().any(|(_, kind)| kind == NAMESPACE.kind);
+        // If the policy has nothing to say, the labels could not have changed that.
+        let has_effect = !response.findings.is_empty() || response.object.is_some();
+        if needs_labels
+            && has_effect
+            && !namespace.is_empty()
+            && self.cluster.find(Place::of(NAMESPACE, None), namespace).is_none()
+        {
+            response.warn(format!(
+                "a namespaceSelector could not be evaluated, because the Namespace {namespace} is not among the inputs; \
+                 it was assumed to match, unless it is an exception's. Add the Namespace to the inputs or to --cluster"
+            ));
+        }
         if let Some(grants) = &resource.grants {
             for (api_version, kind) in host.reads().iter().filter(|read| !grants.contains(read)) {
                 let name = &resource.name;

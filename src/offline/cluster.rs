@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use super::encode::{EmptyObject, Metadata, Raw};
 use super::{Manifest, Options, defaults, discovery};
+use crate::admission::scope::{LABELS_UNKNOWN, NAMESPACE};
 use crate::host::{Place, ReadError};
 use crate::json::{self, Document, Edits, Node, quote, to_text};
 use crate::k8s::kinds::Kinds;
@@ -179,6 +180,11 @@ impl Cluster {
     pub fn get(&self, place: Place<'_>, name: &str) -> Result<Option<String>, ReadError> {
         if let Some(manifest) = self.find(place, name) {
             return Ok(Some(self.stored(manifest)?));
+        }
+        if place == Place::of(NAMESPACE, None) {
+            return Ok(Some(
+                serde_json::json!({"metadata": {"name": name}, LABELS_UNKNOWN: true}).to_string(),
+            ));
         }
         // Kubernetes puts these into every namespace.
         let is_everywhere = place.api_version == "v1"

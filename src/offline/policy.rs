@@ -1,8 +1,7 @@
 //! The settings to judge by: plain ones, or those of Kubewarden policy resources.
 
-use std::collections::BTreeMap;
+use serde_json::Value;
 
-use super::encode::{Raw, to_json};
 use super::scope::Scope;
 use super::{File, Inputs, Problem, yaml};
 use crate::json::{self, Document, Edits, Kind, Node};
@@ -62,17 +61,32 @@ impl Policy {
     }
 }
 
-/// Each section from the first policy that has it. Validating policies come first, since a mutating one gets only
-/// the rules that change something.
+/// The settings of all policies as one. Lists are joined, a switch is on if any policy has it on, and any other
+/// section comes from the first policy that has it.
 pub(super) fn merged_settings(resources: &[PolicyResource]) -> Result<Document<'static>, json::Error> {
-    let (mutating, validating): (Vec<_>, Vec<_>) = resources.iter().partition(|resource| resource.mutating);
-    let mut sections = BTreeMap::new();
-    for resource in validating.into_iter().chain(mutating) {
+    if let [only] = resources {
+        return Ok(only.settings.clone());
+    }
+    let mut merged = serde_json::Map::new();
+    for resource in resources {
         for (key, section) in resource.settings.root().entries()?.filter(|(_, section)| !section.is_null()) {
-            sections.entry(key).or_insert(Raw(section.raw()));
+            let section: Value = serde_json::from_str(section.raw()).map_err(serde::de::Error::custom)?;
+            match (merged.get_mut(&*key), section) {
+                (None, section) => _ = merged.insert(key.into(), section),
+                (Some(Value::Bool(on)), Value::Bool(also)) => *on |= also,
+                (Some(Value::Array(items)), Value::Array(mut more)) => {
+                    more.retain(|item| !items.contains(item));
+                    items.append(&mut more);
+                }
+                // The chart switches off what a policy carries only for another part's sake.
+                (Some(first), section) if first["mode"] == "ignore" && section["mode"] != "ignore" => {
+                    *first = section
+                }
+                _ => {}
+            }
         }
     }
-    Document::parse(to_json(&sections)?)
+    Document::parse(Value::Object(merged).to_string())
 }
 
 /// The policy resources among `inputs`. If any names this module, those of other modules are left out.

@@ -21,10 +21,16 @@ pub struct Run {
     pub results: Vec<Report>,
     /// What could not be judged.
     pub errors: Vec<Problem>,
-    /// Where the run differs from a cluster with the same settings.
+    /// Where the run differs from a cluster with the same settings. A note that starts with `warning: ` is
+    /// about settings that have no effect, or a harmful one.
     pub notes: Vec<String>,
     /// The counts.
     pub summary: Summary,
+}
+
+impl Run {
+    /// How a note starts that is a warning about the settings.
+    pub const WARNING: &str = "warning: ";
 }
 
 /// How many inputs had each status. `unchanged`, `changed` and `denied` add up to `total`.
@@ -145,12 +151,22 @@ pub struct Finding {
     pub message: String,
     /// The line of the field, or of its nearest parent if the file lacks the field.
     pub line: usize,
+    /// The path that `line` comes from, if that is not `field`.
+    #[serde(skip)]
+    pub(super) location: String,
 }
 
 impl Finding {
     pub(super) fn new(severity: Severity, rule: &str, message: impl Into<String>) -> Self {
         let rule = if rule.is_empty() { "request" } else { rule }.into();
-        Self { severity, rule, field: String::new(), message: message.into(), line: 0 }
+        Self {
+            severity,
+            rule,
+            field: String::new(),
+            message: message.into(),
+            line: 0,
+            location: String::new(),
+        }
     }
 }
 
@@ -318,7 +334,8 @@ fn with_lines(mut findings: Vec<Finding>, manifest: &Manifest) -> Result<Vec<Fin
         for finding in &mut findings {
             // A field starts at the object, or at the request if it lies outside the object.
             let in_request = manifest.is_request && finding.field.starts_with("oldObject.");
-            finding.line = document.line_under(if in_request { root } else { object }, &finding.field);
+            let path = if finding.location.is_empty() { &finding.field } else { &finding.location };
+            finding.line = document.line_under(if in_request { root } else { object }, path);
         }
     }
     findings.extend(document.repeated_keys().iter().map(|key| {

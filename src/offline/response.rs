@@ -23,7 +23,11 @@ impl From<Verdict> for Response {
         let (code, message) = (verdict.code(), verdict.message());
         let findings = verdict.findings.into_iter().map(|finding| {
             let severity = if finding.denial.is_some() { Severity::Error } else { Severity::Warning };
-            Finding { field: finding.field, ..Finding::new(severity, &finding.rule, finding.message) }
+            Finding {
+                field: finding.field,
+                location: finding.location,
+                ..Finding::new(severity, &finding.rule, finding.message)
+            }
         });
         let annotations = verdict.audit_annotations.into_iter().map(|(key, note)| (key.into(), note));
         Self {

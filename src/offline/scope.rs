@@ -7,12 +7,10 @@ use serde_json::{Value, json};
 
 use super::cluster::Cluster;
 use super::encode::{Raw, to_json};
+use crate::admission::scope::{NAME_LABEL, NAMESPACE};
 use crate::host::Place;
 use crate::json::{Document, Error, Node};
 use crate::k8s::Selector;
-
-/// The label that every namespace has.
-const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 /// The default covers every request.
 #[derive(Debug, Clone, Default)]
@@ -55,6 +53,11 @@ impl Scope {
         })
     }
 
+    /// Whether its `namespaceSelector` looks at more than a namespace's name.
+    pub fn needs_labels(&self) -> bool {
+        self.namespaces != self.namespace_names
+    }
+
     /// Why the API server would not send `request` to the policy. `None` if it would.
     pub fn exclusion(&self, request: Node<'_>, cluster: &Cluster) -> Result<Option<String>, Error> {
         let [resource, subresource, operation, namespace, object, old] =
@@ -91,9 +94,7 @@ impl Scope {
             return Ok(true);
         }
         let (mut labels, mut selector) = (json!({}), &self.namespace_names);
-        if let Some(found) =
-            cluster.find(Place { api_version: "v1", kind: "Namespace", namespace: None }, name)
-        {
+        if let Some(found) = cluster.find(Place::of(NAMESPACE, None), name) {
             let parsed = found.document.parse()?;
             let stated = parsed.root().at(&["metadata", "labels"])?.sorted()?;
             labels = stated

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::PARTS;
-use crate::admission::{Call, Operation, Part, Read, Resources, Route};
+use crate::admission::{Call, Denies, Operation, Part, Read, Resources, Route, Scope};
 use crate::k8s::ApiResource;
 use crate::k8s::kinds::{self, KINDS, WorkloadKind};
 
@@ -44,12 +44,24 @@ pub struct KindFacts {
     pub workload: bool,
     /// Whether it has a `scale` subresource.
     pub scale: bool,
-    /// The path of the Pod template of a native kind.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub template: Option<&'static str>,
+    /// Where it describes its Pods.
+    pub templates: Vec<TemplateFacts>,
     /// The ServiceAccount in kube-system that creates its children.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub controller: Option<&'static str>,
+}
+
+/// One place where a kind describes its Pods.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct TemplateFacts {
+    /// The path of a list or a map, at whose items `path` starts. Empty if it starts at the object.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub each: &'static str,
+    /// A dotted path.
+    pub path: &'static str,
+    /// What is there: a `template`, a Pod's `spec`, or a container's `resources`.
+    pub shape: &'static str,
 }
 
 /// What one part wants and needs.
@@ -60,6 +72,8 @@ pub struct PartFacts {
     pub name: &'static str,
     /// Its top-level keys in the settings.
     pub sections: Vec<&'static str>,
+    /// Those of them that an exception may name. The value says whether the section holds named rules.
+    pub denying: BTreeMap<&'static str, bool>,
     /// The requests that it judges, by the name of each route.
     pub routes: BTreeMap<&'static str, Vec<WebhookRule>>,
     /// For each settings key, the names of the reads that it causes.
@@ -130,6 +144,12 @@ pub fn cluster_sources() -> impl Iterator<Item = (&'static str, &'static [ApiRes
 }
 
 fn kind_facts(row: &WorkloadKind<'static>) -> KindFacts {
+    let templates = row.pod_sets.iter().map(|paths| TemplateFacts {
+        each: paths.each,
+        path: paths.template,
+        shape: if paths.is_spec { "spec" } else { "template" },
+    });
+    let resources = row.resources.iter().map(|path| TemplateFacts { each: "", path, shape: "resources" });
     KindFacts {
         api_version: row.resource.api_version,
         kind: row.resource.kind,
@@ -138,20 +158,25 @@ fn kind_facts(row: &WorkloadKind<'static>) -> KindFacts {
         native: row.resource.is_native(),
         workload: row.is_workload,
         scale: row.scale.is_some(),
-        template: row.native_template(),
+        templates: templates.chain(resources).collect(),
         controller: row.controller,
     }
 }
 
 fn part_facts(part: &Part) -> PartFacts {
     let (mut keys, mut reads) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
-    for (key, read) in (part.reads)() {
+    // Any part's exceptions may have a selector.
+    for (key, read) in (part.reads)().into_iter().chain([("namespaceSelector", &Scope::READ)]) {
         keys.entry(key).or_default().push(read.name);
         reads.insert(read.name, grants(read));
     }
     PartFacts {
         name: part.name,
         sections: part.sections.iter().map(|section| section.key).collect(),
+        denying: (part.sections.iter())
+            .filter(|section| section.denies != Denies::Never)
+            .map(|section| (section.key, section.denies == Denies::ByRule))
+            .collect(),
         routes: part.routes.iter().map(|route| (route.name, webhook_rules(route))).collect(),
         keys,
         reads,

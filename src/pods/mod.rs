@@ -10,12 +10,14 @@ pub use list::{ListError, ListQuery, Page, SortKey};
 pub use pod::Pod;
 pub use status::{Status, StatusType};
 
-use crate::admission::{Part, Query, Section};
+use crate::admission::{Denies, Part, Query, Section};
 use crate::json::{self, Error, Node};
 
 pub(crate) const PART: Part = Part {
     name: rules::SECTION,
-    sections: &[Section::of::<Vec<rules::PodRule>>(rules::SECTION, rules::check_settings)],
+    sections: &[
+        Section::of::<Vec<rules::PodRule>>(rules::SECTION, rules::check_settings).denying(Denies::ByRule)
+    ],
     routes: rules::ROUTES,
     queries: &[
         Query { name: "podStatus", answer: |request, _, _| status_query(request) },
@@ -23,6 +25,7 @@ pub(crate) const PART: Part = Part {
     ],
     reads: rules::reads,
     accounts: rules::accounts,
+    #[cfg(feature = "offline")]
     advice: rules::advice,
     ..Part::EMPTY
 };

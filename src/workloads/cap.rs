@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
+use super::aliases::Aliases;
 use crate::admission::{Settings, settings};
 use crate::json::{Embedded, Error, Node};
 use crate::k8s::pod_resources::{Container, ResourceList, read_amount};
@@ -20,7 +21,7 @@ pub struct CombinedResource {
     /// Such as `example.com/gpu-slices`.
     name: String,
     /// What one unit of each resource counts as. A name may end in `*`, and the longest match counts.
-    #[cfg_attr(feature = "offline", schemars(schema_with = "super::settings::quantities"))]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "crate::k8s::quantities_schema"))]
     weights: Embedded,
 }
 
@@ -40,13 +41,17 @@ struct Weight {
     /// The higher rank wins. A name beats any prefix, and a longer prefix a shorter one.
     rank: usize,
     nanos: i128,
+    /// How many units have that weight together. It is the factor of an alias.
+    units: i128,
 }
 
 impl Weight {
     fn new(pattern: &str, nanos: i128) -> Self {
         match pattern.strip_suffix('*') {
-            Some(prefix) => Self { text: prefix.into(), is_prefix: true, rank: prefix.len(), nanos },
-            None => Self { text: pattern.into(), is_prefix: false, rank: usize::MAX, nanos },
+            Some(prefix) => {
+                Self { text: prefix.into(), is_prefix: true, rank: prefix.len(), nanos, units: 1 }
+            }
+            None => Self { text: pattern.into(), is_prefix: false, rank: usize::MAX, nanos, units: 1 },
         }
     }
 
@@ -69,12 +74,13 @@ impl Cap {
     }
 
     /// The same cap for requests in which each of `aliases` has been replaced with its real resource.
-    pub fn by_real_names(&self, aliases: &BTreeMap<String, String>) -> Self {
+    pub fn by_real_names(&self, aliases: &Aliases) -> Self {
         let mut cap = self.clone();
-        for (alias, real) in aliases {
+        for (alias, meaning) in aliases {
             let weight = self.best_match(alias);
             cap.weights.extend(weight.map(|weight| Weight {
-                text: real.clone(),
+                text: meaning.target.clone(),
+                units: meaning.factor.into(),
                 is_prefix: false,
                 ..*weight
             }));
@@ -86,7 +92,7 @@ impl Cap {
         self.weights
             .iter()
             .filter(|weight| weight.matches(resource))
-            .max_by_key(|weight| (weight.rank, weight.nanos))
+            .max_by_key(|weight| (weight.rank, weight.nanos / weight.units))
     }
 
     /// Whether the cap gives `resource` a weight, even one of 0.
@@ -113,13 +119,15 @@ impl Cap {
 
     /// How much of the cap `requests` use, in billionths and rounded up.
     pub fn amount(&self, requests: &ResourceList) -> i128 {
-        let weighted =
-            requests.iter().filter_map(|(resource, amount)| match self.best_match(resource)?.nanos {
-                Quantity::ONE => Some(amount.nanos()),
-                weight => Some(amount.nanos().checked_mul(weight).map_or(i128::MAX, |product| {
-                    product / Quantity::ONE + i128::from(product % Quantity::ONE > 0)
-                })),
-            });
+        let weighted = requests.iter().filter_map(|(resource, amount)| match self.best_match(resource)? {
+            Weight { nanos: Quantity::ONE, units: 1, .. } => Some(amount.nanos()),
+            Weight { nanos, units, .. } => {
+                Some(amount.nanos().checked_mul(*nanos).map_or(i128::MAX, |product| {
+                    let divisor = Quantity::ONE * units;
+                    product / divisor + i128::from(product % divisor > 0)
+                }))
+            }
+        });
         weighted.fold(0, i128::saturating_add)
     }
 
@@ -131,8 +139,8 @@ impl Cap {
 
 pub fn check_settings(section: Node<'_>, _: Settings<'_>, problems: &mut Vec<Error>) {
     let entries = settings::decode_each::<CombinedResource>(section, problems);
-    let (all_names, mut seen) =
-        (BTreeSet::from_iter(entries.iter().map(|(_, entry)| &*entry.name)), BTreeSet::new());
+    let (mut all_names, mut seen) = (BTreeSet::new(), BTreeSet::new());
+    all_names.extend(entries.iter().map(|(_, entry)| &*entry.name));
     for (node, CombinedResource { name, weights }) in &entries {
         if !name.contains('/') || !names::is_qualified_name(name) {
             problems

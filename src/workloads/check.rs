@@ -1,15 +1,15 @@
-//! The check of `workloadRules` and `workloadKinds`, and advice on rules that are valid.
+//! The check of `workloadRules` and `workloadKinds`.
 
 use std::collections::BTreeSet;
 
 use super::keys::KEYS;
+use super::limit_ranges;
 use super::settings::{Excess, ListedKind, WorkloadRule};
-use super::{SECTION, limit_ranges};
-use crate::admission::{Mode, Settings, settings};
+use crate::admission::{Scope, Settings, settings};
 use crate::host::NoCluster;
 use crate::interpreter::Interpreters;
 use crate::json::{Error, Node};
-use crate::k8s::kinds::{self, CustomKind};
+use crate::k8s::kinds::CustomKind;
 use crate::suggest;
 
 pub fn rules(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>) {
@@ -21,6 +21,7 @@ pub fn rules(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>) {
     let has_scripts = interpreters.as_ref().is_none_or(Interpreters::may_have_scripts);
     for (node, rule) in &mut rules {
         problems.extend(rule.read_limits(*node).err());
+        Scope::of_match(*node).check(problems);
         for name in rule.limits.keys() {
             let why = if has_scripts { quota_spelling(name) } else { unrequestable(name) };
             problems.extend(why.map(|why| node.error_at("maxResources", why)));
@@ -92,27 +93,4 @@ pub fn custom_kinds(section: Node<'_>, _: Settings<'_>, problems: &mut Vec<Error
             );
         }
     }
-}
-
-/// Points out a rule that covers ReplicaSets and not the Deployments that make them.
-pub fn advice(settings: Settings<'_>) -> Vec<String> {
-    let mut advice = Vec::new();
-    let rules = settings.section(SECTION).decode::<Vec<WorkloadRule>>().unwrap_or_default();
-    for rule in rules.iter().filter(|rule| rule.mode == Mode::Enforce) {
-        let covers =
-            |resource: &crate::k8s::ApiResource<'_>| rule.covers(resource.api_version, resource.kind);
-        for owner in kinds::workloads().filter(|row| row.controller.is_some() && !covers(&row.resource)) {
-            if let Some(child) =
-                owner.revisions.filter(|child| owner.creates.contains(child) && covers(child))
-            {
-                advice.push(format!(
-                    "workload rule \"{}\" covers {} but not {owner}, so it meets the controller's write and not the user's edit; add {owner} to its kinds",
-                    rule.name,
-                    child.kind,
-                    owner = owner.resource.kind
-                ));
-            }
-        }
-    }
-    advice
 }

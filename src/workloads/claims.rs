@@ -7,19 +7,15 @@ use std::collections::BTreeMap;
 use super::usage::Usage;
 use crate::json::{Error, Node};
 use crate::k8s::kinds::{PodSet, SizeError, Sizing};
+pub(super) use crate::k8s::names::DEVICE_CLASS_PREFIX as PREFIX;
+use crate::k8s::names::MAX_CLAIM_DEVICES;
 use crate::k8s::pod_resources::{self, Claim, PodResources, ResourceList};
 use crate::k8s::{ApiResource, Format, Quantity};
-
-/// A device class's name follows this to make a resource name.
-pub const PREFIX: &str = "deviceclass.resource.kubernetes.io/";
 
 const CLAIM: ApiResource<'_> = ApiResource::new("resource.k8s.io/v1", "ResourceClaim", "resourceclaims");
 const TEMPLATE: ApiResource<'_> =
     ApiResource::new("resource.k8s.io/v1", "ResourceClaimTemplate", "resourceclaimtemplates");
 pub const RESOURCES: &[ApiResource<'_>] = &[CLAIM, TEMPLATE];
-
-/// The most devices that one claim can get, which is what `allocationMode: All` counts as.
-const MAX_DEVICES: i64 = 32;
 
 /// Adds the devices of each Pod's own claims to its requests, and each shared claim once.
 pub fn add(sizing: &dyn Sizing, usage: &mut Usage) -> Result<(), SizeError> {
@@ -83,7 +79,7 @@ fn devices(spec: Node<'_>) -> Result<ResourceList, Error> {
 fn count(request: Node<'_>) -> Result<i64, Error> {
     let [mode, count] = request.fields(["allocationMode", "count"])?;
     match (&*mode.text()?, count.int()?.unwrap_or(1)) {
-        ("All", _) => Ok(MAX_DEVICES),
+        ("All", _) => Ok(MAX_CLAIM_DEVICES),
         ("" | "ExactCount", devices @ 0..) => Ok(devices.max(1)),
         ("" | "ExactCount", _) => Err(count.error("expected a count of 1 or more")),
         _ => Err(mode.error("expected ExactCount or All")),

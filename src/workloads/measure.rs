@@ -11,6 +11,7 @@ use super::meter::{Gauge, Meter};
 use super::uncounted;
 use super::usage::{Usage, count_text};
 use crate::admission::{Code, Context, Failure};
+use crate::devices::CLAIM_PREFIX;
 use crate::interpreter::Interpreters;
 use crate::k8s::Quantity;
 use crate::k8s::kinds::{PodSet, requested_names};
@@ -127,7 +128,9 @@ fn arithmetic(set: &PodSet) -> String {
 fn columns(cx: Context<'_>, usage: &Usage) -> Result<Vec<Cap>, Failure> {
     let combined = cx.settings.section(cap::SECTION);
     let mut formats = BTreeMap::new();
-    for (name, amount) in usage.rows().flat_map(|(_, requests)| requests) {
+    for (name, amount) in
+        usage.rows().flat_map(|(_, requests)| requests).filter(|(name, _)| !name.starts_with(CLAIM_PREFIX))
+    {
         formats.entry(name.clone()).or_insert(amount.format());
     }
     let combined_names: BTreeSet<_> =

@@ -1,9 +1,10 @@
 //! Measuring workloads for one request. Each object is read from the cluster at most once.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::aliases::{self, Aliases};
 use super::cap::Cap;
 use super::usage::Usage;
 use super::{claims, limit_ranges};
@@ -20,15 +21,14 @@ use crate::k8s::{ApiResource, names};
 pub const MAX_READS: usize = 128;
 
 type Object = Option<Rc<Document<'static>>>;
-type Aliases = Rc<BTreeMap<String, String>>;
 
 pub struct Meter<'a> {
     pub cx: Context<'a>,
     pub interpreters: &'a Interpreters<'a>,
     /// By `apiVersion`, kind and name. A list has no name.
     objects: RefCell<BTreeMap<String, Object>>,
-    /// Without and with the FPGA aliases, which may cost a cluster read.
-    aliases: RefCell<[Option<Aliases>; 2]>,
+    /// These may cost a cluster read.
+    fpga_aliases: OnceCell<Aliases>,
 }
 
 /// A [`Meter`] that reads only what some caps need.
@@ -41,7 +41,7 @@ pub struct Gauge<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(cx: Context<'a>, interpreters: &'a Interpreters<'a>) -> Self {
-        Self { cx, interpreters, objects: RefCell::default(), aliases: RefCell::default() }
+        Self { cx, interpreters, objects: RefCell::default(), fpga_aliases: OnceCell::new() }
     }
 
     pub fn for_caps(&'a self, caps: &'a [Cap]) -> Gauge<'a> {
@@ -78,13 +78,11 @@ impl<'a> Meter<'a> {
         Ok(object)
     }
 
-    /// The real resource of each alias that the request's namespace may use.
-    pub fn aliases(&self, with_fpga: bool) -> Result<Aliases, Failure> {
-        let slot = &mut self.aliases.borrow_mut()[usize::from(with_fpga)];
-        Ok(Rc::clone(match slot {
-            Some(aliases) => aliases,
-            None => slot.insert(Rc::new(devices::real_names(self.cx, with_fpga)?)),
-        }))
+    fn fpga_aliases(&self) -> Result<&Aliases, Failure> {
+        match self.fpga_aliases.get() {
+            Some(aliases) => Ok(aliases),
+            None => devices::fpga_meanings(self.cx).map(|aliases| self.fpga_aliases.get_or_init(|| aliases)),
+        }
     }
 }
 
@@ -105,14 +103,19 @@ impl Gauge<'_> {
         if !self.needs(|_| true) {
             return Ok(usage);
         }
-        let mut containers = size.sets.iter().flat_map(|set| set.pod.all_containers());
-        let with_fpga = self.needs(|cap| cap.names_any_under(devices::fpga::PREFIX))
-            && containers.any(|container| {
-                container.amounts().any(|(name, _)| name.starts_with(devices::fpga::PREFIX))
-            });
-        usage.aliases = self.meter.aliases(with_fpga)?;
-        usage.requests = size.sets.iter().map(|set| set.pod.requests_by_real_name(&usage.aliases)).collect();
-        if size.sets.iter().any(|set| !set.pod.claims.is_empty()) && self.counts_claims(&usage.aliases) {
+        let containers = || size.sets.iter().flat_map(|set| set.pod.all_containers());
+        let mut aliases = self.aliases(&|name| containers().any(|container| container.names(name)))?;
+        let is_fpga = |container: &Container| {
+            container.amounts().any(|(name, _)| name.starts_with(devices::fpga::PREFIX))
+        };
+        if self.needs(|cap| cap.names_any_under(devices::fpga::PREFIX)) && containers().any(is_fpga) {
+            aliases.extend(self.meter.fpga_aliases()?.clone());
+        }
+        usage.size = aliases::translated(&size, &aliases).map_or(usage.size, Rc::new);
+        usage.requests = usage.size.sets.iter().map(|set| aliases::requests(&set.pod, &aliases)).collect();
+        usage.aliases = Rc::new(aliases);
+        if usage.size.sets.iter().any(|set| !set.pod.claims.is_empty()) && self.counts_claims(&usage.aliases)
+        {
             claims::add(self, &mut usage)?;
         }
         Ok(usage)
@@ -123,8 +126,15 @@ impl Gauge<'_> {
         self.usage(limit_ranges::with_defaults(self, &size).map_or(size, Rc::new))
     }
 
+    /// The namespace's `deviceAliases` that a cap names, or that the workload asks for.
+    pub fn aliases(&self, is_requested: &dyn Fn(&str) -> bool) -> Result<Aliases, Failure> {
+        devices::alias_meanings(self.meter.cx, &|name| {
+            self.needs(|cap| cap.names(name)) || is_requested(name)
+        })
+    }
+
     /// Whether a cap names a device class, itself or through an alias.
-    pub fn counts_claims(&self, aliases: &BTreeMap<String, String>) -> bool {
+    pub fn counts_claims(&self, aliases: &Aliases) -> bool {
         self.needs(|cap| cap.by_real_names(aliases).names_any_under(claims::PREFIX))
     }
 }

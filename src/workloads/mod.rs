@@ -1,5 +1,8 @@
 //! Replica, resource and dependency rules for any kind that has an interpreter.
 
+#[cfg(feature = "offline")]
+mod advice;
+mod aliases;
 mod cap;
 mod change;
 mod check;
@@ -31,7 +34,7 @@ use rule::Rule;
 use scale::Scaling;
 
 use crate::admission::Operation::{Create, Update};
-use crate::admission::{Context, Failure, Findings, Mode, Part, Resources, Route, Section};
+use crate::admission::{Context, Denies, Failure, Findings, Mode, Part, Resources, Route, Section};
 use crate::interpreter::Interpreters;
 use crate::json::Document;
 use crate::k8s::kinds::{self, CustomKind, Kinds};
@@ -40,7 +43,7 @@ use crate::k8s::{self, core};
 pub const PART: Part = Part {
     name: SECTION,
     sections: &[
-        Section::of::<Vec<settings::WorkloadRule>>(SECTION, check::rules),
+        Section::of::<Vec<settings::WorkloadRule>>(SECTION, check::rules).denying(Denies::ByRule),
         Section::of::<Vec<CustomKind>>(Kinds::SECTION, check::custom_kinds),
         Section::of::<Vec<cap::CombinedResource>>(cap::SECTION, cap::check_settings),
     ],
@@ -70,7 +73,8 @@ pub const PART: Part = Part {
         ("limitRanges", &limit_ranges::DEFAULTED),
         ("mappings", &[crate::devices::fpga::PREFIX]),
     ],
-    advice: check::advice,
+    #[cfg(feature = "offline")]
+    advice: advice::advice,
     ..Part::EMPTY
 };
 
@@ -108,8 +112,13 @@ fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
             return Ok(());
         }
     }
-    let interpreters = Interpreters::new(cx.settings, cx.host)?;
     let harmless = || old.is_some_and(|old| update::is_harmless(old, object));
+    let interpreters = Interpreters::new(cx.settings, cx.host)?;
+    // A rule for every kind has nothing to say about a ConfigMap, so that costs no read of the Namespace.
+    if !interpreters.may_know(&api_version, kind) && kinds::requested_names(object).is_empty() {
+        rules.retain(|rule| !rule.spec.kinds.is_empty());
+    }
+    rules.retain(|rule| rule.is_in_scope(cx, &harmless, out));
     run_shared(&rules, &harmless, out, |out| {
         let (interpreter, rules) = (interpreters.for_kind(&api_version, kind)?, Vec::from_iter(&rules));
         let meter = Meter::new(cx, &interpreters);
@@ -153,7 +162,12 @@ fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
         let Some(kind) = scale::kind(cx, &interpreters, &rules, &api_version, &resource.text()?)? else {
             return Ok(());
         };
-        let rules: Vec<_> = rules.iter().filter(|rule| rule.spec.covers(&api_version, &kind)).collect();
+        out.parent_kind = Some(kind.clone());
+        let mut rules = Vec::from_iter(&rules);
+        rules.retain(|rule| rule.spec.covers(&api_version, &kind) && rule.is_in_scope(cx, &|| shrinks, out));
+        if rules.is_empty() {
+            return Ok(());
+        }
         let interpreter = interpreters.for_kind(&api_version, &kind)?;
         if !interpreter.exists() {
             if !shrinks {
@@ -194,7 +208,7 @@ fn deny_uninterpreted(rules: &[&Rule], api_version: &str, kind: &str, out: &mut 
     for rule in rules.iter().filter(|rule| !rule.spec.kinds.is_empty()) {
         rule.run(out, |out| {
             let name = &rule.spec.name;
-            out.deny("kind", format!("rule \"{name}\" covers {api_version} {kind}, which has no interpreter; describe it in workloadKinds, or create a ResourceInterpreterCustomization for it"));
+            rule.deny(out, ("kind".into(), format!("rule \"{name}\" covers {api_version} {kind}, which has no interpreter; describe it in workloadKinds, or create a ResourceInterpreterCustomization for it")));
             Ok(())
         });
     }

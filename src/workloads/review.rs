@@ -10,7 +10,7 @@ use super::rule::{Denial, Rule};
 use super::settings::Excess;
 use super::usage::Usage;
 use super::{dependencies, health, limit_ranges, limits, rollout, uncounted};
-use crate::admission::{Failure, Findings, Mode};
+use crate::admission::{Failure, Findings, Mode, exceptions};
 use crate::interpreter::Interpreter;
 use crate::k8s::core;
 use crate::k8s::kinds::Size;
@@ -66,12 +66,8 @@ impl<'a> Review<'a> {
 
     /// Runs one step of one rule. If it fails, that denies any change but a harmless one.
     fn step(&mut self, step: Step<'a>, rule: &Rule, out: &mut Findings) {
-        rule.run(out, |out| match step(self, rule, out) {
-            Err(failure) if self.change.is_harmless() => {
-                out.warn("", format!("rule \"{}\" was not checked: {failure}", rule.spec.name));
-                Ok(())
-            }
-            result => result,
+        rule.run(out, |out| {
+            step(self, rule, out).or_else(|failure| rule.fail(failure, self.change.is_harmless(), out))
         });
     }
 
@@ -125,7 +121,7 @@ impl<'a> Review<'a> {
 
     fn deny_unless_child(&mut self, rule: &Rule, denials: Vec<Denial>, out: &mut Findings) {
         if !denials.is_empty() && !self.follows_owner(rule) {
-            denials.into_iter().for_each(|(field, message)| out.deny(&field, message));
+            denials.into_iter().for_each(|denial| rule.deny(out, denial));
         }
     }
 
@@ -157,7 +153,11 @@ impl<'a> Review<'a> {
         }
         let (before, asked) = self.sizes(rule)?;
         let Some(allowed) = limits::allowed_if_over(rule, before.as_deref(), &asked) else { return Ok(()) };
-        if self.follows_owner(rule) {
+        let cx = self.meter.cx;
+        let exception =
+            exceptions::find(cx, out.parent_kind.as_deref().unwrap_or(&cx.request.kind), &rule.id);
+        if exception.is_some_and(|exception| exception.is_in_force(cx.host.now())) || self.follows_owner(rule)
+        {
             return Ok(());
         }
         self.not_clamped = self.change.clamp(allowed, &self.meter.for_caps(&[]))?;
@@ -197,8 +197,7 @@ impl<'a> Review<'a> {
         }
         if denials.is_empty() {
             for denial in self.rollout_denials(rule, before.as_ref(), &after)? {
-                let (field, message) = self.blame(denial);
-                out.deny(&field, message);
+                rule.deny(out, self.blame(denial));
             }
             self.warn_uncounted(rule, before.as_ref(), &after, out);
         }

@@ -3,7 +3,7 @@
 use super::SECTION;
 use super::cap::{self, Cap};
 use super::settings::WorkloadRule;
-use crate::admission::{Context, Failure, Findings, Mode, Operation};
+use crate::admission::{Context, Failure, Findings, Mode, Operation, Scope};
 use crate::json::Error;
 use crate::k8s::split_api_version;
 
@@ -15,19 +15,24 @@ pub struct Rule {
     pub caps: Vec<Cap>,
     /// Whether this is an update by someone in `retainFor`.
     pub retains: bool,
+    /// Its place in the list of rules.
+    position: usize,
 }
 
 /// One reason to deny a request: a field, and what is wrong with it.
 pub type Denial = (String, String);
 
 impl Rule {
-    /// The rules that bind the request's user and may cover a kind of the group of `api_version`.
+    /// The rules that bind the request's user, and may cover its namespace and a kind of the group of `api_version`.
     pub fn all_for(cx: Context<'_>, api_version: &str) -> Result<Vec<Self>, Error> {
         let (group, mut rules) = (split_api_version(api_version).0, Vec::new());
-        for source in cx.settings.section(SECTION).items()? {
+        for (position, source) in cx.settings.section(SECTION).items()?.enumerate() {
             let kinds = source.field("kinds")?;
             let mut listed = kinds.items()?.filter_map(|kind| kind.get("apiVersion").text().ok());
             if !kinds.is_empty() && !listed.any(|listed| split_api_version(&listed).0 == group) {
+                continue;
+            }
+            if !Scope::of_match(source).may_include(cx)? {
                 continue;
             }
             let mut spec: WorkloadRule = source.decode()?;
@@ -46,9 +51,37 @@ impl Rule {
                 retains: cx.request.operation == Operation::Update
                     && spec.retain_for.include(cx.request.user_info)?,
                 spec,
+                position,
             });
         }
         Ok(rules)
+    }
+
+    /// Whether the request's namespace is in the rule's scope. If its labels cannot be read, the rule denies
+    /// any change but a `harmless` one.
+    pub fn is_in_scope(&self, cx: Context<'_>, harmless: &dyn Fn() -> bool, out: &mut Findings) -> bool {
+        let source = cx.settings.section(SECTION).items().ok().and_then(|mut rules| rules.nth(self.position));
+        source.map_or(Ok(true), |source| Scope::of_match(source).includes(cx)).unwrap_or_else(|failure| {
+            self.run(out, |out| self.fail(failure, harmless(), out));
+            false
+        })
+    }
+
+    /// A check that failed denies the request, unless the change `is_harmless`.
+    pub fn fail(&self, failure: Failure, is_harmless: bool, out: &mut Findings) -> Result<(), Failure> {
+        if !is_harmless {
+            return Err(failure);
+        }
+        out.warn("", format!("rule \"{}\" was not checked: {failure}", self.spec.name));
+        Ok(())
+    }
+
+    /// Denies the request, with the rule's own `message` added.
+    pub fn deny(&self, out: &mut Findings, (field, problem): Denial) {
+        match self.spec.message.as_str() {
+            "" => out.deny(&field, problem),
+            message => out.deny(&field, format!("{problem}. {message}")),
+        }
     }
 
     /// Whether it has `maxReplicas` or `maxResources`.

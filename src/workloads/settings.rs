@@ -20,6 +20,10 @@ pub struct WorkloadRule {
     /// Empty means every kind that has an interpreter.
     #[serde(default)]
     pub(super) kinds: Vec<ListedKind>,
+    /// The namespaces that it applies to. Empty means all.
+    #[serde(default, rename = "match")]
+    #[allow(dead_code, reason = "`Scope` reads it from the settings")]
+    matcher: Match,
     /// The most replicas that one workload may have.
     #[serde(default)]
     pub(super) max_replicas: Option<u32>,
@@ -28,7 +32,7 @@ pub struct WorkloadRule {
     pub(super) over_max_replicas: Excess,
     /// The most that one workload may request: Pods times requests, summed over its Pod sets.
     #[serde(default)]
-    #[cfg_attr(feature = "offline", schemars(schema_with = "quantities"))]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "crate::k8s::quantities_schema"))]
     max_resources: Embedded,
     /// The amounts of `maxResources`, once they are read.
     #[serde(skip)]
@@ -45,6 +49,21 @@ pub struct WorkloadRule {
     /// Whom the rule leaves alone.
     #[serde(default)]
     pub(super) exempt: Subjects,
+    /// Added to each denial.
+    #[serde(default)]
+    pub(super) message: String,
+}
+
+/// Both keys must match.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "offline", derive(schemars::JsonSchema), schemars(rename = "WorkloadMatch"))]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+#[allow(dead_code, reason = "`Scope` reads it from the settings")]
+struct Match {
+    /// Any of these namespaces.
+    namespace: Vec<String>,
+    /// A selector on the labels of the Namespace, such as `tier=shared`.
+    namespace_selector: String,
 }
 
 /// One version of one kind. For a built-in kind, any of its versions stands for all of them.
@@ -67,11 +86,6 @@ pub(super) enum Excess {
     Deny,
     /// The count is lowered through ReviseReplica.
     Clamp,
-}
-
-#[cfg(feature = "offline")]
-pub(super) fn quantities(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-    schemars::json_schema!({"type": "object", "additionalProperties": {"type": ["string", "number"]}})
 }
 
 impl WorkloadRule {

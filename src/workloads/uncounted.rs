@@ -1,13 +1,12 @@
 //! Warnings about what a rule covers and did not count. A cap must not pass anything in silence.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::meter::Meter;
 use super::owner::Owner;
 use super::rule::Rule;
 use super::usage::Usage;
-use super::{claims, limits};
+use super::{aliases, claims, limits};
 use crate::admission::{Failure, Findings, Request};
 use crate::interpreter::Interpreter;
 use crate::json::Node;
@@ -24,10 +23,17 @@ pub fn unknown_kind(
     if rule.caps.is_empty() || is_counted_elsewhere(meter.cx.request, object) {
         return Ok(());
     }
-    let (names, aliases) = (requested_names(object), meter.aliases(false)?);
+    let names = requested_names(object);
+    if names.is_empty() {
+        return Ok(());
+    }
+    let aliases = meter.for_caps(&rule.caps).aliases(&|name| names.contains(name))?;
     for cap in &rule.caps {
         let translated = cap.by_real_names(&aliases);
-        if names.iter().any(|name| translated.names(aliases.get(name).unwrap_or(name))) {
+        if names
+            .iter()
+            .any(|name| translated.names(aliases.get(name).map_or(name, |meaning| &meaning.target)))
+        {
             let message = format!(
                 "the object requests {}, which was not counted because {} {kind} has no interpreter for its size; describe the kind in workloadKinds",
                 cap.name,
@@ -58,7 +64,13 @@ pub fn notes(rule: &Rule, usage: &Usage, out: &mut Findings) {
 
 /// For claims that none of `rules` counts, under a rule that caps devices.
 pub fn claims(meter: &Meter<'_>, rules: &[&Rule], rule: &Rule, usage: &Usage, out: &mut Findings) {
-    let with_claims = usage.size.sets.iter().find(|set| set.count > 0 && !set.pod.claims.is_empty());
+    let is_capped_as_alias = |claim| {
+        let target = aliases::target_of(claim, &usage.aliases);
+        target
+            .is_some_and(|target| rule.caps.iter().any(|cap| cap.by_real_names(&usage.aliases).names(target)))
+    };
+    let with_claims =
+        usage.size.sets.iter().find(|set| set.count > 0 && !set.pod.claims.iter().all(is_capped_as_alias));
     let Some(set) = with_claims.filter(|_| rule.caps.iter().any(|cap| cap.is_on_devices())) else { return };
     let advice = "in maxResources or in combinedResources";
     if rules.iter().all(|rule| !meter.for_caps(&rule.caps).counts_claims(&usage.aliases)) {
@@ -70,7 +82,7 @@ pub fn claims(meter: &Meter<'_>, rules: &[&Rule], rule: &Rule, usage: &Usage, ou
     }
     let caps: Vec<_> =
         rules.iter().flat_map(|rule| &rule.caps).map(|cap| cap.by_real_names(&usage.aliases)).collect();
-    let classes: BTreeSet<_> = usage
+    let classes: Vec<_> = usage
         .rows()
         .flat_map(|(_, requests)| requests.keys())
         .filter(|name| name.starts_with(claims::PREFIX))

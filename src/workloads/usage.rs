@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::rc::Rc;
 
+use super::aliases::Aliases;
 use super::cap::Cap;
 use crate::k8s::kinds::{PodSet, Size};
 use crate::k8s::pod_resources::ResourceList;
@@ -14,13 +15,14 @@ const MAX_TERMS: usize = 8;
 /// A workload's size in the resources that its Pods will really request.
 #[derive(Debug, Clone)]
 pub struct Usage {
+    /// With its aliases translated.
     pub size: Rc<Size>,
     /// What one Pod of each set requests, with its own claims.
     pub requests: Vec<ResourceList>,
     /// Each ResourceClaim that Pods share, as a set of one.
     pub shared_claims: Vec<(PodSet, ResourceList)>,
-    /// The real resource of each alias.
-    pub aliases: Rc<BTreeMap<String, String>>,
+    /// Those that it asks for or that a cap names.
+    pub aliases: Rc<Aliases>,
 }
 
 /// How much of one cap a workload uses.
@@ -53,7 +55,8 @@ impl Usage {
             self.rows().map(|(set, requests)| (set, translated.as_ref().unwrap_or(cap).amount(requests)));
         let mut terms: Vec<_> = amounts.filter(|(set, each)| set.count > 0 && *each > 0).collect();
         if terms.len() > 1 {
-            let by_size = BTreeMap::from_iter(
+            let mut by_size = BTreeMap::new();
+            by_size.extend(
                 terms
                     .iter()
                     .enumerate()

@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 #![allow(clippy::unwrap_used)]
 
+mod advice;
 mod cluster;
 mod formats;
 mod inputs;

@@ -9,6 +9,7 @@ mod helm;
 mod metadata;
 mod probe;
 mod questions;
+mod scopes;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

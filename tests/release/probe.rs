@@ -17,9 +17,11 @@ pub fn busiest_settings() -> Value {
         podRules:
           - {name: all, operations: [delete, evict, exec, attach, portforward, debug], match: {serviceName: [web]}}
         interpreters: {fromCluster: true}
+        crdApproval: {breakingChanges: deny, deletion: deny}
         workloadRules:
           - {name: all, maxReplicas: 0, maxResources: {cpu: 100, deviceclass.resource.kubernetes.io/a: 100}, requireDependencies: true}
           - {name: roomy, maxResources: {cpu: 100}}
+          - {name: scoped, maxReplicas: 9, match: {namespaceSelector: '!absent'}}
         ",
     )
 }

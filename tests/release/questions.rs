@@ -20,19 +20,54 @@ fn defaults(questions: &Value) -> Value {
     settings
 }
 
-/// The untouched form, and the form after each single choice: an option picked, or an item added to a list.
+/// The items that a sequence's Add button gives: as they are, and after each single edit. The UI takes a variable in
+/// an item for one key, dots and all. It shows a nested map or sequence as YAML, made from the subquestions' defaults.
+fn sequence_items(questions: &Value) -> Vec<Value> {
+    let untouched =
+        Value::from_iter(items(questions).map(|one| (text(&one["variable"]), one["default"].clone())));
+    let mut all = vec![untouched.clone()];
+    for question in items(questions) {
+        let last_key = |one: &Value| {
+            (text(&one["variable"]).rsplit('.').next().unwrap().to_owned(), one["default"].clone())
+        };
+        let map =
+            question.get("subquestions").map(|subquestions| items(subquestions).map(last_key).collect());
+        for choice in choices(question).into_iter().chain(map) {
+            all.push(untouched.clone());
+            all.last_mut().unwrap()[text(&question["variable"])] = choice;
+        }
+    }
+    all
+}
+
+/// Each option of an enum, or each list of one item.
+fn choices(question: &Value) -> Vec<Value> {
+    let added = question.get("sequence_questions").map(sequence_items).into_iter().flatten();
+    items(&question["options"]).cloned().chain(added.map(|item| json!([item]))).collect()
+}
+
+/// The untouched form, and the form after each single choice.
 fn forms(questions: &Value) -> Vec<Value> {
     let mut all = vec![defaults(questions)];
     for question in items(questions) {
-        let added =
-            question.get("sequence_questions").map(forms).into_iter().flatten().map(|item| json!([item]));
-        for choice in items(&question["options"]).cloned().chain(added) {
+        for choice in choices(question) {
             let mut settings = defaults(questions);
             answer(&mut settings, question, &choice);
             all.push(settings);
         }
     }
     all
+}
+
+#[test]
+fn a_dotted_variable_in_a_sequence_is_noticed() {
+    let form = "[{variable: podRules, default: [], sequence_questions: [
+        {variable: name, default: a}, {variable: operations, default: [exec]}, {variable: match.failing, default: true}]}]";
+    assert!(
+        settings_problems(&forms(&document(&format!("a: {form}"))["a"])[1])
+            .concat()
+            .contains("match.failing")
+    );
 }
 
 #[test]

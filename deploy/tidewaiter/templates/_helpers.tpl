@@ -6,6 +6,7 @@ and describes its policies with these keys:
   mutating, audit    false if left out
   settings           only the sections that the part reads
   rules, conditions  which requests reach it
+  namespaces         matchExpressions on the labels of their namespaces
   reads              {apiVersion, kind, resource, verbs}: the source of contextAwareResources and of the RBAC alike
 */}}
 {{- define "tidewaiter.policies" -}}
@@ -17,10 +18,19 @@ and describes its policies with these keys:
 {{- /* `helm template` has no cluster, and knows only the kinds that --api-versions names. */}}
 {{- $_ := set $shared "hasCluster" (not (empty (lookup "v1" "Namespace" "" "kube-system"))) }}
 {{- $_ := set $shared "mutate" (ne (toJson $settings.mutate) "false") }}
+{{- include "tidewaiter.checkExceptions" $shared }}
 {{- $policies := list }}
 {{- range $part := append $facts.parts (dict "name" "queries") }}
   {{- range include (print "tidewaiter." $part.name) (set $shared "part" $part) | fromYamlArray }}
     {{- if kindIs "string" . }}{{ fail (printf "cannot render the policy for %s: %s" $part.name .) }}{{ end }}
+    {{- $policy := . }}
+    {{- $names := include "tidewaiter.ruleNames" (dict "part" $part "settings" .settings) | fromJsonArray }}
+    {{- with include "tidewaiter.ownExceptions" (dict "exceptions" $settings.exceptions "names" $names) | fromJsonArray }}
+      {{- $_ := set $policy.settings "exceptions" . }}
+    {{- end }}
+    {{- if and $part.reads (include "tidewaiter.readsNamespaces" .settings) }}
+      {{- $_ := set . "reads" (concat (.reads | default list) $part.reads.namespace) }}
+    {{- end }}
     {{- $policies = append $policies (set . "part" $part.name) }}
   {{- end }}
 {{- end }}
@@ -67,15 +77,15 @@ registry://{{ .Values.module.repository }}
 {{- if contains "/" . }}{{ splitList "/" . | first }}{{ end }}
 {{- end }}
 
-{{/* CEL tests, as a JSON list, that all hold unless a rule's `exempt` names the request's user. */}}
-{{- define "tidewaiter.notExempt" -}}
-{{- $exempt := .exempt | default dict }}
+{{/* CEL that holds unless these `users` and `groups` include the request's user. Empty if there are none. */}}
+{{- define "tidewaiter.notAmong" -}}
+{{- $subjects := . | default dict }}
 {{- $tests := list }}
-{{- with $exempt.users }}
+{{- with $subjects.users }}
   {{- $tests = append $tests (printf "!(request.userInfo.username in %s)" (toJson .)) }}
 {{- end }}
-{{- with $exempt.groups }}
+{{- with $subjects.groups }}
   {{- $tests = append $tests (printf "!request.userInfo.?groups.orValue([]).exists(group, group in %s)" (toJson .)) }}
 {{- end }}
-{{- toJson $tests }}
+{{- join " && " $tests }}
 {{- end }}

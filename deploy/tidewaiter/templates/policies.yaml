@@ -5,7 +5,7 @@
 {{- end }}
 {{- /* Monitor mode would strip a query's answer. */}}
 {{- $mode := eq .part "queries" | ternary "protect" $options.mode }}
-{{- $namespaces := $options.namespaceExpressions | default list }}
+{{- $namespaces := concat ($options.namespaceExpressions | default list) (.namespaces | default list) }}
 {{- with $options.excludedNamespaces }}
   {{- $namespaces = prepend $namespaces (dict "key" "kubernetes.io/metadata.name" "operator" "NotIn" "values" .) }}
 {{- end }}

@@ -7,6 +7,9 @@ import { notice, problem, some } from "./parts.js";
 import { reports } from "./reports.js";
 import { planTable, podTable, sizeTable } from "./tables.js";
 
+/** How a note starts that is a warning about the settings. */
+const WARNING = "warning: ";
+
 /** Calls `reveal` when a button that names a place is pressed. */
 export function onPlace(reveal: (file: string, line: number, column: number | null) => void): void {
   byId("results").onclick = ({ target }) => {
@@ -30,7 +33,9 @@ export function show(outcome: Outcome): void {
   ]);
   fill(byId("reports"), [
     ...reports(run?.results ?? []),
-    ...some(run?.notes ?? [], (note) => notice("note", note)),
+    ...some(run?.notes ?? [], (note) =>
+      note.startsWith(WARNING) ? notice("warning", note.slice(WARNING.length)) : notice("note", note),
+    ),
   ]);
 
   byId("pods").hidden = !pods;

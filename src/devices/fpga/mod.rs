@@ -19,6 +19,7 @@ use serde::Deserialize;
 
 use super::Translator;
 use super::container::{Container, DeviceRequest};
+use super::pod::Pod;
 use super::problem::{Problem, Suggestions};
 use super::translation::Translation;
 use crate::admission::{self, Context, Failure};
@@ -176,6 +177,7 @@ impl<'c> Fpga<'c> {
 impl<'a> Translator<'a> for Fpga<'_> {
     fn translate(
         &mut self,
+        _: &Pod<'a>,
         container: &Container<'a>,
         problems: &mut Vec<Problem>,
     ) -> Result<Translation<'a>, Failure> {

@@ -24,8 +24,8 @@ impl Builtin<'_> {
         references: &mut References,
         own: &mut BTreeSet<(String, String)>,
     ) -> Result<(), Error> {
-        for spec in self.kind.pod_specs(object)? {
-            references.add_pod(spec)?;
+        for template in self.kind.own_templates(object)? {
+            references.add_pod(template.spec()?)?;
         }
         for (path, reference) in self.kind.references {
             references.add(object, path, *reference)?;

@@ -6,6 +6,7 @@ mod paths;
 mod readers;
 mod size;
 mod table;
+mod templates;
 
 pub use custom::{CustomKind, Kinds};
 pub use paths::{PodSetPaths, PodSets};
@@ -13,10 +14,11 @@ pub use readers::app_wrapper::{requested_names, wrapped_objects};
 pub use readers::kserve::DEPLOYMENT_MODE;
 pub use size::{PodSet, Size, SizeError, Sizing, Surge};
 pub use table::KINDS;
+pub use templates::{Shape, Template};
 
 use self::field::Field;
 use super::ApiResource;
-use crate::json::{Error, Node};
+use crate::json::Node;
 
 /// One row of [`KINDS`], or an entry of `workloadKinds`.
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ pub struct WorkloadKind<'a> {
     /// False for a kind that only stores a template.
     pub is_workload: bool,
     pub pod_sets: PodSets<'a>,
+    /// The paths of a container's `limits` and `requests` that lie outside the Pod templates.
+    pub resources: &'a [&'a str],
     /// Works out the size where the paths alone cannot.
     reader: Option<Reader>,
     /// The field that the `scale` subresource sets, if the kind has one. Empty if the field is not known.
@@ -81,11 +85,6 @@ impl<'a> WorkloadKind<'a> {
             Some(reader) => reader(self, object, sizing),
             None => Ok(self.pod_sets.size(object)?),
         }
-    }
-
-    /// The `spec` of each Pod template that `object` itself holds.
-    pub fn pod_specs<'o>(&self, object: Node<'o>) -> Result<Vec<Node<'o>>, Error> {
-        self.pod_sets.pod_specs(object)
     }
 
     /// The paths of a kind that has one Pod template and at most one count.

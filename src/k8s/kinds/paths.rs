@@ -111,17 +111,6 @@ impl<'a> PodSets<'a> {
         Ok(size)
     }
 
-    pub(super) fn pod_specs<'o>(self, object: Node<'o>) -> Result<Vec<Node<'o>>, Error> {
-        let mut specs = Vec::new();
-        for paths in self.iter() {
-            for (_, item) in paths.items(&Field::root(object))? {
-                let template = item.node.at_path(paths.template)?;
-                specs.push(if paths.is_spec { template } else { template.field("spec")? });
-            }
-        }
-        Ok(specs)
-    }
-
     /// `object` after a scale from one count to another, when the scaled field is not known: each count
     /// that is `from` is set, or all of them if none is. `None` if the kind has no count.
     pub fn scaled(self, object: Node<'_>, from: i64, to: i64) -> Result<Option<String>, Error> {

@@ -46,7 +46,7 @@ pub static KINDS: &[Kind] = &[
     kind("kubeflow.org/v2beta1", "MPIJob", "mpijobs", &[roles("spec.mpiReplicaSpecs")]).versions(&["v1"]).creates(&[JOB])
         .reader(kubeflow::mpi_job),
     kind("trainer.kubeflow.org/v1alpha1", "TrainJob", "trainjobs", &[]).creates(&[JOB_SET, JOB]).gets(kubeflow::RUNTIMES)
-        .references(kubeflow::TRAIN_JOB_REFERENCES).reader(kubeflow::train_job),
+        .resources(&["spec.trainer.resourcesPerNode"]).references(kubeflow::TRAIN_JOB_REFERENCES).reader(kubeflow::train_job),
     kind("kubeflow.org/v1", "Notebook", "notebooks", ONE_POD).versions(&["v1beta1", "v1alpha1"]).creates(&[STATEFUL_SET]),
 
     of(JOB_SET, &[REPLICATED_JOBS]).creates(&[JOB]),
@@ -67,7 +67,7 @@ pub static KINDS: &[Kind] = &[
         pods("spec.podTemplate"),
         pods("spec.jobManager.podTemplate"),
         pods("spec.taskManager.podTemplate"),
-    ]).scale("spec.taskManager.replicas").creates(&[DEPLOYMENT, REPLICA_SET])
+    ]).scale("spec.taskManager.replicas").creates(&[DEPLOYMENT, REPLICA_SET]).resources(&["spec.jobManager.resources", "spec.taskManager.resources"])
         .references(&[("spec.serviceAccount", Reference::Name("ServiceAccount"))]).reader(flink::size),
 
     kind("argoproj.io/v1alpha1", "Rollout", "rollouts", REPLICAS).scale("spec.replicas").creates(&[REPLICA_SET]).revisions(REPLICA_SET)
@@ -81,7 +81,7 @@ pub static KINDS: &[Kind] = &[
         pod_spec("spec.explainer"),
         pod_spec("predictor").each("canary", "spec.canary"),
     ]).creates(&[KNATIVE_SERVICE, CONFIGURATION, REVISION, DEPLOYMENT, REPLICA_SET]).gets(kserve::RUNTIMES).lists(kserve::RUNTIMES)
-        .references(&[("spec.predictor.model", Reference::Container)]).reader(kserve::size),
+        .resources(&["spec.predictor.model.resources"]).references(&[("spec.predictor.model", Reference::Container)]).reader(kserve::size),
 
     kind("apps.kruise.io/v1beta1", "CloneSet", "clonesets", REPLICAS).versions(&["v1alpha1"]).scale("spec.replicas")
         .revisions(CONTROLLER_REVISION).reader(rollout::clone_set),
@@ -158,6 +158,7 @@ impl<'a> WorkloadKind<'a> {
             resource,
             is_workload: true,
             pod_sets,
+            resources: &[],
             reader: None,
             scale: None,
             controller: None,
@@ -178,6 +179,10 @@ impl Kind {
 
     const fn template_only(self) -> Self {
         Self { is_workload: false, ..self }
+    }
+
+    const fn resources(self, resources: &'static [&'static str]) -> Self {
+        Self { resources, ..self }
     }
 
     const fn reader(self, reader: Reader) -> Self {

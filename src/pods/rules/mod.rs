@@ -1,10 +1,12 @@
 //! Guarding Pods: delete, evict, exec and the like depend on the Pod's status.
 
+#[cfg(feature = "offline")]
 mod advice;
 mod routes;
 mod settings;
 mod users;
 
+#[cfg(feature = "offline")]
 pub use advice::advice;
 pub use routes::{ROUTES, reads};
 use settings::{Controllers, Operation};
@@ -14,7 +16,7 @@ pub use users::accounts;
 
 use super::filter::Filter;
 use super::{Pod, Status};
-use crate::admission::{Code, Context, Failure, Findings, Mode};
+use crate::admission::{Code, Context, Failure, Findings, Mode, Scope};
 use crate::host::Place;
 use crate::json::{Document, Error, Node};
 use crate::k8s::core;
@@ -33,15 +35,20 @@ fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<()
         user => user == User::WorkloadController,
     };
     let namespace = cx.request.namespace()?;
+    let carries_pod = matches!(operation, Operation::Delete | Operation::Debug);
     let mut rules = Vec::new();
     for source in section.items()? {
+        let scope = Scope::of_match(source);
+        if !scope.may_include(cx)? {
+            continue;
+        }
         let rule: PodRule = source.decode()?;
-        let namespaces = &rule.matcher.namespace;
         if rule.mode != Mode::Ignore
             && rule.operations.contains(&operation)
-            && (namespaces.is_empty() || namespaces.iter().any(|listed| *listed == namespace))
             && !(is_controller && rule.controllers == Controllers::Pass)
             && !rule.exempt.include(cx.request.user_info)?
+            // The host caches a Namespace, so asking for it first can save the read of the Pod.
+            && (carries_pod || scope.includes(cx).unwrap_or(true))
         {
             rules.push((source, rule));
         }
@@ -53,7 +60,7 @@ fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<()
         let stored: Document<'_>;
         let pod = match operation {
             Operation::Debug if !adds_ephemeral_container(cx)? => return Ok(()),
-            Operation::Delete | Operation::Debug => Pod::read(cx.request.old_object()?)?,
+            _ if carries_pod => Pod::read(cx.request.old_object()?)?,
             // These requests do not carry the Pod, and a cached one could be five seconds old.
             _ => {
                 let Some(found) = place.get(cx.host, &cx.request.required_name()?, true)? else {
@@ -112,11 +119,17 @@ impl Guard<'_> {
                 left => ways_out.push(format!("wait {}", format_duration(left))),
             }
         }
+        let applies = || {
+            Ok::<_, Failure>(
+                Scope::of_match(source).includes(self.cx)?
+                    && self.is_behind_any(&rule.matcher.service_name)?,
+            )
+        };
         let key = &rule.override_annotation;
         if !key.is_empty() {
             if !self.pod.metadata.at(&["annotations", key])?.is_null() {
-                // A released Pod passes even if a Service cannot be read.
-                if matches!(self.is_behind_any(&rule.matcher.service_name), Ok(true)) {
+                // A released Pod passes even if its Namespace or a Service cannot be read.
+                if matches!(applies(), Ok(true)) {
                     out.annotate("overridden", &rule.name);
                 }
                 return Ok(());
@@ -127,7 +140,7 @@ impl Guard<'_> {
                 self.pod.name()?
             ));
         }
-        if self.is_behind_any(&rule.matcher.service_name)? {
+        if applies()? {
             let code = if self.operation == Operation::Evict { Code::Retry } else { Code::Forbidden };
             out.deny_as(code, "", self.denial(rule, &ways_out)?);
         }

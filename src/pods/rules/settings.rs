@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::admission::{Mode, Settings, Subjects, settings};
+use crate::admission::{Mode, Scope, Settings, Subjects, settings};
 use crate::json::{Error, Node};
 use crate::k8s::{Selector, names, time};
 use crate::pods::filter::Filter;
@@ -78,11 +78,15 @@ pub(super) struct Match {
     /// Whether the Pod has failed, or one of its containers is in error.
     failing: Option<bool>,
     /// kubectl's STATUS text, or a KubeSphere type: Running, Error, Completed or Waiting.
-    status: Vec<String>,
+    pub status: Vec<String>,
     /// Pending, Running, Succeeded, Failed or Unknown.
     phase: Vec<String>,
     /// The Pod's namespace.
-    pub namespace: Vec<String>,
+    #[allow(dead_code, reason = "`Scope` reads it from the settings")]
+    namespace: Vec<String>,
+    /// A selector on the labels of the Pod's Namespace, such as `env=prod`.
+    #[allow(dead_code, reason = "`Scope` reads it from the settings")]
+    namespace_selector: String,
     /// The Pod's node. An empty name finds unscheduled Pods.
     node_name: Vec<String>,
     /// The kind of a direct owner.
@@ -92,7 +96,7 @@ pub(super) struct Match {
     /// A Service that selects the Pod. It is read from the cluster.
     pub service_name: Vec<String>,
     /// A label selector, as in `kubectl get -l`.
-    label_selector: String,
+    pub label_selector: String,
     /// The least number in kubectl's RESTARTS column.
     min_restarts: u32,
 }
@@ -154,15 +158,12 @@ pub fn check_settings(section: Node<'_>, _: Settings<'_>, problems: &mut Vec<Err
                 format!("unknown phase {}; {}", suggest::quoted(phase), suggest::hint(phase, &PHASES));
             problems.push(node.error_at("match.phase", message));
         }
-        for (key, values) in
-            [("match.namespace", &rule.matcher.namespace), ("match.serviceName", &rule.matcher.service_name)]
-        {
-            for value in values.iter().filter(|value| !names::is_dns_label(value)) {
-                problems.push(node.error_at(
-                    key,
-                    format_args!("{} is no valid name, so it would never match", suggest::quoted(value)),
-                ));
-            }
+        Scope::of_match(*node).check(problems);
+        for name in rule.matcher.service_name.iter().filter(|name| !names::is_dns_label(name)) {
+            problems.push(node.error_at(
+                "match.serviceName",
+                format_args!("{} is no valid name, so it would never match", suggest::quoted(name)),
+            ));
         }
     }
 }

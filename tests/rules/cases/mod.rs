@@ -1,15 +1,20 @@
 //! The tests that run on both the library and the built module. A file that is listed here runs on both.
 
-pub mod bad_input;
+pub mod alias_setups;
+mod bad_input;
 pub mod cluster_reads;
 mod corruptions;
 mod crd_approval;
+mod crd_changes;
 mod device_aliases;
+mod exceptions;
+mod exclusive_aliases;
 mod fpga;
 mod pod_lists;
 mod pod_rules;
 mod properties;
 mod recorded;
+mod scopes;
 mod settings;
 mod workload_budgets;
 mod workload_children;

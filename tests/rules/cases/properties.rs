@@ -1,8 +1,10 @@
 //! Seeded properties of the device translation.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
+use json_patch::PatchOperation;
 use serde_json::{Map, Value, json};
 
 use crate::support::*;
@@ -11,7 +13,13 @@ fn settings() -> Value {
     json!({
         "fpga": {"mappings": [function("af", "af", AFU), function("a", "region", AFU), function("b", "region", OTHER_AFU), region("bare")]},
         "deviceAliases": [{"name": "example.com/gpu", "resource": "vendor.example/gpu", "nodeSelector": {"gpu": "yes"},
-            "tolerations": [{"key": "gpu", "operator": "Exists"}], "env": [{"name": "GPU", "value": "1"}]}],
+            "tolerations": [{"key": "gpu", "operator": "Exists"}], "env": [{"name": "GPU", "value": "1"}],
+            "factor": 2, "extraResources": {"vendor.example/nic": 2}, "exclusive": true, "runtimeClassName": "gpu",
+            "schedulerName": "gpu", "annotations": {"gpu": "yes"}, "volumes": [{"name": "shm", "emptyDir": {}}],
+            "volumeMounts": [{"name": "shm", "mountPath": "/dev/shm"}]},
+            {"name": "example.com/gpu-3", "resource": "vendor.example/gpu", "factor": 3, "annotations": {"three": "yes"}},
+            {"name": "example.com/gpu-dra", "claimTemplate": "one", "exclusive": true, "extraResources": {"vendor.example/nic": 1}}],
+        "aliasDomains": ["example.com"],
     })
 }
 
@@ -49,10 +57,14 @@ fn random_container(random: &mut Rng) -> Value {
     let mut amounts = json!({"cpu": "0.50", "memory": 1e9});
     for name in random.choice(choices).unwrap().iter().chain(&[
         "example.com/gpu",
+        "example.com/gpu-3",
+        "example.com/gpu-dra",
         "vendor.example/gpu",
+        "vendor.example/nic",
         "other.example/x",
     ]) {
-        if random.bool() {
+        // Most direct requests of the exclusive resource are denied, so they are rare.
+        if random.u8(..if *name == "vendor.example/gpu" { 8 } else { 2 }) == 0 {
             amounts[name] = random.choice([json!(0), json!("1"), json!(2), json!("3000m")]).unwrap();
         }
     }
@@ -60,6 +72,11 @@ fn random_container(random: &mut Rng) -> Value {
     let mut container = with_unknown(random, json!({"name": "c", "resources": resources}), 2);
     if random.bool() {
         container["env"] = json!([{"name": "Z", "valueFrom": unknown(random, 1)}, {"name": "A", "value": "$(Z)"}, {"name": "A"}]);
+    }
+    if random.bool() {
+        container["volumeMounts"] =
+            json!([{"name": "own", "mountPath": random.choice(["/dev/shm", "/data"])}]);
+        container["resources"]["claims"] = json!([{"name": "gpu-dra-c-0"}]);
     }
     container
 }
@@ -71,34 +88,39 @@ fn random_pod(random: &mut Rng) -> Value {
         (spec["nodeSelector"], spec["tolerations"]) =
             (json!({"zone": "a"}), json!([{"operator": "Exists", "new": 1}]));
     }
+    if random.bool() {
+        spec["volumes"] = json!([{"name": random.choice(["shm", "own"]), "new": 1}]);
+        spec["resourceClaims"] = json!([{"name": "gpu-dra-c-0", "resourceClaimName": "own"}]);
+        spec["schedulerName"] = json!("default-scheduler");
+    }
     let mut pod = with_unknown(random, pod_of(&[]), 2);
+    if random.bool() {
+        pod["metadata"]["annotations"] = json!({"own": "1"});
+    }
     pod["spec"] = with_unknown(random, spec, 2);
     pod
 }
 
-/// Whether the JSON pointer `path` is one that the translation may add or replace, or remove.
-fn is_device_field(path: &str, removed: bool) -> bool {
+/// Whether the translation may make this change. It only adds to lists and maps, except in a container's amounts.
+fn is_device_change(operation: &PatchOperation) -> bool {
     let is_device = |name: &str| {
-        ["fpga.intel.com~1", "example.com~1gpu", "vendor.example~1gpu"]
-            .iter()
-            .any(|start| name.starts_with(start))
+        ["fpga.intel.com~1", "example.com~1", "vendor.example~1"].iter().any(|start| name.starts_with(start))
     };
-    match path.split('/').collect::<Vec<_>>()[..] {
-        ["", "spec", "containers" | "initContainers", _, "resources", "limits" | "requests", name] => {
-            is_device(name)
-        }
-        ["", "spec", "containers" | "initContainers", _, "env"]
-        | [
-            "",
-            "spec",
-            "containers" | "initContainers",
-            _,
-            "env",
-            "3" | "4" | "5" | "6" | "7" | "8" | "9" | "10" | "11" | "12" | "13" | "14" | "15",
-        ] => !removed,
-        ["", "spec", "nodeSelector" | "tolerations"]
-        | ["", "spec", "nodeSelector", "gpu"]
-        | ["", "spec", "tolerations", "1"] => !removed,
+    let is_added = matches!(operation, PatchOperation::Add(_));
+    match operation.path().as_str().split('/').skip(1).collect::<Vec<_>>()[..] {
+        ["spec", "containers" | "initContainers", _, ref rest @ ..] => match rest {
+            ["resources", "limits" | "requests", name] => is_device(name),
+            ["env" | "volumeMounts"]
+            | ["env" | "volumeMounts", _]
+            | ["resources", "claims"]
+            | ["resources", "claims", _] => is_added,
+            _ => false,
+        },
+        ["spec", "schedulerName"] => true,
+        ["spec", "runtimeClassName" | "nodeSelector" | "tolerations" | "volumes" | "resourceClaims"]
+        | ["spec", "nodeSelector" | "tolerations" | "volumes" | "resourceClaims", _]
+        | ["metadata", "annotations"]
+        | ["metadata", "annotations", "gpu" | "three"] => is_added,
         _ => false,
     }
 }
@@ -112,13 +134,15 @@ fn only_device_fields_change_and_a_second_pass_changes_nothing() {
         let Some(result) = response.json.get("mutated_object") else { continue };
         mutated += 1;
         for operation in json_patch::diff(&pod, result).iter() {
-            let removed = matches!(operation, json_patch::PatchOperation::Remove(_));
-            assert!(is_device_field(operation.path().as_str(), removed), "{operation} in {pod}");
+            assert!(is_device_change(operation), "{operation} in {pod}");
         }
+        let claims = result["spec"]["resourceClaims"].as_array().into_iter().flatten();
+        let names = Vec::from_iter(claims.map(|claim| claim["name"].as_str().unwrap()));
+        assert_eq!(BTreeSet::from_iter(&names).len(), names.len(), "{names:?}");
         validate(&create(result), &settings()).passes();
         validate(&create(result), &merged(&settings(), &json!({"mutate": false}))).passes();
     }
-    assert!(mutated > 300, "only {mutated} Pods were translated");
+    assert!(mutated > 250, "only {mutated} Pods were translated");
 }
 
 #[test]

@@ -1,37 +1,41 @@
-{{/* The conditions repeat the module's own exemptions, so that these hold while the policy server is down. */}}
 {{- define "tidewaiter.podRules" }}
-{{- $routes := .part.routes }}
-{{- $operations := list }}
-{{- $clauses := list }}
-{{- $keys := list }}
-{{- range $rule := .settings.podRules }}
-  {{- if include "tidewaiter.isOn" $rule }}
-    {{- $guarded := list }}
-    {{- range $rule.operations | default (list nil) }}
-      {{- if not (hasKey $routes (toString .)) }}
-        {{- fail (printf "settings.podRules: the operations of %q must be some of %s" $rule.name (keys $routes | sortAlpha | join ", ")) }}
-      {{- end }}
-      {{- $operations = append $operations . }}
-      {{- $guarded = append $guarded (index $routes . 0 "resources" 0 | trimPrefix "pods" | trimPrefix "/") }}
-    {{- end }}
-    {{- $match := $rule.match | default dict }}
-    {{- $tests := list (print "request.?subResource.orValue('') in " (toJson $guarded)) }}
-    {{- with $match.namespace }}{{ $tests = append $tests (print "request.namespace in " (toJson .)) }}{{ end }}
-    {{- $tests = concat $tests (include "tidewaiter.notExempt" $rule | fromJsonArray) }}
-    {{- if eq (toString $rule.controllers) "pass" }}
-      {{- $tests = append $tests (printf "!(request.userInfo.username in %s)" (toJson $.part.accounts.workloadControllers)) }}
-    {{- end }}
-    {{- $clauses = append $clauses (join " && " $tests) }}
-    {{- if $match.serviceName }}{{ $keys = append $keys "match.serviceName" }}{{ end }}
-  {{- end }}
+{{- $split := dict "rules" list }}
+{{- range .settings.podRules }}
+  {{- if include "tidewaiter.isOn" . }}{{ $_ := set $split "rules" (append $split.rules .) }}{{ end }}
+{{- end }}
+{{- include "tidewaiter.groupBySelector" $split }}
+{{- range $split.groups }}{{ include "tidewaiter.podRules.policy" (set . "part" $.part) }}{{ end }}
 {{- end }}
 
-{{- if $operations }}
-- name: pod-rules
-  settings: {{ include "tidewaiter.ownSettings" . }}
+{{/* The conditions repeat the module's own exemptions, so that these hold while the policy server is down. */}}
+{{- define "tidewaiter.podRules.policy" }}
+{{- $routes := .part.routes }}
+{{- $operations := list }}
+{{- $tests := list }}
+{{- $keys := list }}
+{{- range $rule := .rules }}
+  {{- $guarded := list }}
+  {{- range $rule.operations | default (list nil) }}
+    {{- if not (hasKey $routes (toString .)) }}
+      {{- fail (printf "settings.podRules: the operations of %q must be some of %s" $rule.name (keys $routes | sortAlpha | join ", ")) }}
+    {{- end }}
+    {{- $operations = append $operations . | uniq }}
+    {{- $guarded = append $guarded (index $routes . 0 "resources" 0 | trimPrefix "pods" | trimPrefix "/") }}
+  {{- end }}
+  {{- $request := print "request.?subResource.orValue('') in " (sortAlpha $guarded | toJson) }}
+  {{- if eq (toString $rule.controllers) "pass" }}
+    {{- $request = printf "%s && !(request.userInfo.username in %s)" $request (toJson $.part.accounts.workloadControllers) }}
+  {{- end }}
+  {{- $names := (include "tidewaiter.scope" $rule.match | fromJson).names }}
+  {{- $tests = append $tests (dict "request" $request "names" $names "user" (include "tidewaiter.notAmong" $rule.exempt)) }}
+  {{- if ($rule.match | default dict).serviceName }}{{ $keys = list "match.serviceName" }}{{ end }}
+{{- end }}
+- name: pod-rules{{ .suffix }}
+  settings: {{ toJson (dict "podRules" .rules) }}
+  namespaces: {{ toJson .namespaces }}
   rules:
     {{- /* An eviction is a CREATE, but the audit scanner reports an error for a subresource unless the rule says "*". */}}
-    {{- range uniq $operations }}
+    {{- range $operations }}
     {{- range get $routes . }}
     - {{ has "CREATE" .operations | ternary (merge (dict "operations" (list "*")) .) . | toJson }}
     {{- end }}
@@ -45,7 +49,6 @@
     - name: not-terminating
       expression: request.operation != 'DELETE' || !has(oldObject.metadata.deletionTimestamp)
     - name: a-rule-applies
-      expression: {{ uniq $clauses | join " ||\n" | toJson }}
+      expression: {{ include "tidewaiter.anyRule" $tests | toJson }}
   reads: {{ include "tidewaiter.reads" (dict "part" .part "keys" (concat $operations $keys)) }}
-{{- end }}
 {{- end }}

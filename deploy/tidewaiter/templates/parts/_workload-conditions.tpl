@@ -1,17 +1,24 @@
 {{/* The conditions keep from the policy server what the module would pass anyway, so that it goes on during an outage. */}}
 {{- define "tidewaiter.workloadRules.conditions" -}}
-{{- $clauses := list }}
-{{- $retained := list }}
+{{- $tests := list }}
+{{- $retained := dict "users" list "groups" list }}
 {{- range .entries }}
-  {{- $clauses = append $clauses (include "tidewaiter.workloadRules.applies" (dict "rule" .rule "kinds" .kinds "part" $.root.part)) }}
-  {{- with include "tidewaiter.notExempt" (dict "exempt" .rule.retainFor) | fromJsonArray }}
-    {{- if $.mutating }}{{ $retained = append $retained (printf "!(%s)" (join " && " .)) }}{{ end }}
+  {{- $request := include "tidewaiter.workloadRules.covers" . }}
+  {{- $names := (include "tidewaiter.scope" .rule.match | fromJson).names }}
+  {{- $tests = append $tests (dict "request" $request "names" $names "user" (include "tidewaiter.notAmong" .rule.exempt)) }}
+  {{- range $key, $subjects := $.mutating | ternary .rule.retainFor dict }}
+    {{- $_ := set $retained $key (concat (get $retained $key) ($subjects | default list) | uniq) }}
   {{- end }}
 {{- end -}}
 - name: a-write
   expression: request.operation in ['CREATE', 'UPDATE']
 - name: a-rule-applies
-  expression: {{ uniq $clauses | join " ||\n" | toJson }}
+  expression: |-
+    [request.userInfo.username in {{ toJson .root.part.accounts.controllers }} ?
+      object.metadata.?ownerReferences.orValue([]).filter(owner, owner.?controller.orValue(false))
+        .map(owner, owner.apiVersion + ' ' + owner.kind) : []].exists(owners,
+    [request.resource.group + '/' + request.resource.resource].exists(resource,
+    {{- include "tidewaiter.anyRule" $tests | nindent 4 }}))
 - name: new-or-changed
   expression: |-
     request.operation == 'CREATE' ||
@@ -24,30 +31,27 @@
     {{ toJson .root.part.names.annotations }}.exists(key,
       object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])
     {{- end }}
-{{- $grows := "request.kind.kind != 'Scale' || object.?spec.?replicas.orValue(0) > oldObject.?spec.?replicas.orValue(0)" }}
 - name: not-scaling-down
-  expression: {{ prepend (uniq $retained) $grows | join " ||\n" | toJson }}
+  expression: |-
+    {{- with include "tidewaiter.notAmong" $retained }}
+    !({{ . }}) ||
+    {{- end }}
+    request.kind.kind != 'Scale' || object.?spec.?replicas.orValue(0) > oldObject.?spec.?replicas.orValue(0)
 {{- end }}
 
 {{/*
-CEL for whether one rule concerns the request. As in the module, what a built-in controller makes for an owner
-that the rule has judged is left alone, so that rollouts go on while the policy server is down.
+CEL for whether one rule covers the `resource`. As in the module, what a built-in controller makes for `owners` that the
+rule has judged is left alone, so that rollouts go on while the policy server is down.
 */}}
-{{- define "tidewaiter.workloadRules.applies" -}}
+{{- define "tidewaiter.workloadRules.covers" -}}
 {{- $resources := list }}
 {{- $owners := list }}
 {{- range $key, $kind := .kinds }}
-  {{- $resources = append $resources (print (include "tidewaiter.group" .apiVersion) "/" .resource) }}
+  {{- if $.rule.kinds }}{{ $resources = append $resources (print (include "tidewaiter.group" .apiVersion) "/" .resource) }}{{ end }}
   {{- if .controller }}{{ $owners = append $owners $key }}{{ end }}
 {{- end }}
-{{- $tests := include "tidewaiter.notExempt" .rule | fromJsonArray }}
-{{- if .rule.kinds }}
-  {{- $tests = prepend $tests (print "request.resource.group + '/' + request.resource.resource in " (uniq $resources | toJson)) }}
-{{- end }}
-{{- with $owners }}
-  {{- $isOwner := print "owner.?controller.orValue(false) && owner.apiVersion + ' ' + owner.kind in " (toJson .) }}
-  {{- $isController := print "request.userInfo.username in " (toJson $.part.accounts.controllers) }}
-  {{- $tests = append $tests (printf "!(%s &&\nobject.metadata.?ownerReferences.orValue([]).exists(owner, %s))" $isController $isOwner) }}
-{{- end }}
-{{- join " &&\n" $tests | default "true" }}
+{{- $tests := list }}
+{{- with $resources }}{{ $tests = append $tests (print "resource in " (uniq . | toJson)) }}{{ end }}
+{{- with $owners }}{{ $tests = append $tests (printf "!owners.exists(owner, owner in %s)" (toJson .)) }}{{ end }}
+{{- join " && " $tests }}
 {{- end }}

@@ -1,4 +1,4 @@
-{{/* One policy validates by every rule. Another runs before it if some rule clamps or retains. */}}
+{{/* Every rule is in a validating policy. One that clamps or retains is also in a mutating policy, which runs first. */}}
 {{- define "tidewaiter.workloadRules" }}
 {{- $all := list }}
 {{- $changing := list }}
@@ -9,11 +9,11 @@
     {{- if and $changes (ne (toString .mode) "warn") }}{{ $changing = append $changing . }}{{ end }}
   {{- end }}
 {{- end }}
-{{- if and .mutate $changing }}
-  {{- include "tidewaiter.workloadRules.policy" (dict "root" . "rules" $changing "mutating" true) }}
-{{- end }}
-{{- if $all }}
-  {{- include "tidewaiter.workloadRules.policy" (dict "root" . "rules" $all "mutating" false) }}
+{{- range $split := list (dict "rules" (.mutate | ternary $changing list) "mutating" true) (dict "rules" $all "mutating" false) }}
+  {{- include "tidewaiter.groupBySelector" $split }}
+  {{- range $split.groups }}
+    {{- include "tidewaiter.workloadRules.policy" (set (set . "root" $) "mutating" $split.mutating) }}
+  {{- end }}
 {{- end }}
 {{- end }}
 
@@ -42,7 +42,11 @@
   {{- end }}
   {{- $capped = concat $capped $names | uniq }}
   {{- $entries = append $entries (dict "rule" $rule "kinds" $kinds) }}
-  {{- if include "tidewaiter.notExempt" $rule | fromJsonArray }}{{ $exempts = true }}{{ end }}
+  {{- if include "tidewaiter.notAmong" $rule.exempt }}{{ $exempts = true }}{{ end }}
+{{- end }}
+{{- /* A cap on an alias is a cap on its real resource. */}}
+{{- range .root.settings.deviceAliases }}
+  {{- if and .resource (include "tidewaiter.workloadRules.capsAny" (list $capped (list .name))) }}{{ $capped = append $capped .resource }}{{ end }}
 {{- end }}
 {{- range $key, $value := dict "entries" $entries "covered" $covered "capped" $capped }}{{ $_ := set $ $key $value }}{{ end }}
 
@@ -50,11 +54,13 @@
 {{- $settings := merge (dict "workloadRules" .rules "fpga" (dict "mode" "ignore")) (pick .root.settings "workloadKinds") }}
 {{- if .scripted }}{{ $_ := set $settings "interpreters" $interpreters }}{{ end }}
 {{- if $capped }}{{ $settings = merge $settings (pick .root.settings "deviceAliases" "combinedResources") }}{{ end }}
+{{- if $settings.deviceAliases }}{{ $_ := set $settings "aliasMode" "ignore" }}{{ end }}
 {{- if include "tidewaiter.workloadRules.capsAny" (list $capped .root.part.names.mappings) }}
   {{- $_ := set $settings "fpga" (set (pick (.root.settings.fpga | default dict) "mappings" "fromCluster") "mode" "ignore") }}
 {{- end }}
 {{- $_ := set . "settings" $settings }}
-- name: {{ .mutating | ternary "workloads-mutate" "workloads" }}
+- name: {{ .mutating | ternary "workloads-mutate" "workloads" }}{{ .suffix }}
+  namespaces: {{ toJson .namespaces }}
   mutating: {{ .mutating }}
   {{- /* The audit scanner does not know who made an object, so it would blame those that exempt users made. */}}
   audit: {{ not (or .mutating $exempts) }}

@@ -1,0 +1,4 @@
+crdApproval:
+  protectedGroups: [platform.example.com]
+  breakingChanges: deny
+  deletion: deny

@@ -1,0 +1,129 @@
+//! `exceptions`: until its end, what some rules would deny is a warning.
+
+use serde::Deserialize;
+
+use super::{Context, Findings, Scope, settings};
+use crate::json::{Error, Node};
+use crate::suggest;
+
+pub const SECTION: &str = "exceptions";
+
+/// Lifts some rules for some objects, for a time.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "offline", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Exception {
+    /// As in the audit annotation `denied-by`, such as `workloadRules/gpu-budget`. A section stands for all its rules.
+    pub rules: Vec<String>,
+    /// Which objects. A key that is left out matches all.
+    #[serde(default, rename = "match")]
+    pub matcher: Match,
+    /// When it ends, such as `2027-01-31T00:00:00Z`. A date alone is its start in UTC.
+    pub until: String,
+    /// Shown in the warning.
+    pub reason: String,
+}
+
+/// All keys must match. A list means any of its values.
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "offline", derive(schemars::JsonSchema), schemars(rename = "ExceptionMatch"))]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Match {
+    /// The object's namespace.
+    #[allow(dead_code, reason = "`Scope` reads it from the settings")]
+    namespace: Vec<String>,
+    /// A selector on the labels of its Namespace.
+    #[allow(dead_code, reason = "`Scope` reads it from the settings")]
+    namespace_selector: String,
+    /// Its kind, such as `RayJob`. For a subresource, the kind that it belongs to.
+    pub kind: Vec<String>,
+    /// Its name.
+    pub name: Vec<String>,
+}
+
+impl Exception {
+    /// Seconds since the Unix epoch. `None` if `until` is no time.
+    pub fn end(&self) -> Option<i64> {
+        let time = if self.until.len() == "2027-01-31".len() { "T00:00:00Z" } else { "" };
+        [&self.until, time].concat().parse().ok().map(jiff::Timestamp::as_second)
+    }
+
+    pub fn is_in_force(&self, now: i64) -> bool {
+        self.end().is_some_and(|end| now < end)
+    }
+
+    fn lifts(&self, rule: &str) -> bool {
+        let section = rule.split('/').next().unwrap_or_default();
+        self.rules.iter().any(|listed| listed == rule || listed == section)
+    }
+
+    /// If the Namespace's labels cannot be read, the exception does not apply, and the denial stands.
+    fn matches(&self, source: Node<'_>, cx: Context<'_>, kind: &str) -> bool {
+        let allows =
+            |listed: &[String], value: &str| listed.is_empty() || listed.iter().any(|one| one == value);
+        allows(&self.matcher.kind, kind)
+            && cx.request.name().is_ok_and(|name| allows(&self.matcher.name, &name))
+            && Scope::of_match(source).surely_includes(cx)
+    }
+}
+
+/// Of the exceptions that lift `rule` for the request's object, the one that ends last. It may have ended.
+pub fn find(cx: Context<'_>, kind: &str, rule: &str) -> Option<Exception> {
+    let all = cx.settings.section(SECTION).items().ok()?;
+    let all = all.filter_map(|source| Some((source, source.decode::<Exception>().ok()?)));
+    let matching =
+        all.filter(|(source, exception)| exception.lifts(rule) && exception.matches(*source, cx, kind));
+    matching.map(|(_, exception)| exception).max_by_key(Exception::end)
+}
+
+/// Turns each denial that an exception lifts into a warning.
+pub fn apply(cx: Context<'_>, out: &mut Findings) {
+    let rules = out.denying_rules();
+    if rules.is_empty() || cx.settings.section(SECTION).is_empty() {
+        return;
+    }
+    let kind = out.parent_kind.take();
+    let kind = kind.as_deref().unwrap_or(cx.request.parent_kind());
+    for rule in rules {
+        match find(cx, kind, &rule) {
+            Some(exception) if exception.is_in_force(cx.host.now()) => {
+                // The API server may cut a warning short, so this part comes first.
+                let note = format!("excepted until {} ({}): ", exception.until, exception.reason);
+                out.revise_denials(&rule, |finding| {
+                    finding.denial = None;
+                    finding.message.insert_str(0, &note);
+                });
+                out.annotate("excepted", &rule);
+            }
+            Some(exception) => {
+                let note = format!(" (an exception ended at {})", exception.until);
+                out.revise_denials(&rule, |finding| finding.message.push_str(&note));
+            }
+            None => {}
+        }
+    }
+}
+
+/// `rules` are the names that `denied-by` can hold. An exception that has ended is valid, since an error
+/// would stop the policy server.
+pub fn check_settings(section: Node<'_>, rules: &[&str], problems: &mut Vec<Error>) {
+    for (node, exception) in settings::decode_each::<Exception>(section, problems) {
+        if exception.rules.is_empty() {
+            problems.push(node.error_at("rules", "list at least one rule, such as workloadRules/gpu-budget"));
+        }
+        for (place, name) in node.get("rules").items().into_iter().flatten().zip(&exception.rules) {
+            if !rules.contains(&name.as_str()) {
+                let (nearest, name) = (suggest::nearest(name, rules, 1).concat(), suggest::quoted(name));
+                problems
+                    .push(place.error(format_args!("there is no rule {name}; did you mean \"{nearest}\"?")));
+            }
+        }
+        if exception.end().is_none() {
+            problems.push(node.error_at("until", "expected a time such as 2027-01-31T12:00:00Z, or a date"));
+        }
+        if exception.reason.trim().is_empty() {
+            problems.push(node.error_at("reason", "say why the exception is made"));
+        }
+        Scope::of_match(node).check(problems);
+    }
+}

@@ -1,0 +1,148 @@
+//! The namespaces that a rule, an alias or an exception applies to.
+
+use std::borrow::Cow;
+
+use super::{Call, Code, Context, Failure, Read};
+use crate::host::Place;
+use crate::json::{Document, Error, Node};
+use crate::k8s::{ApiResource, Selector, kinds, names};
+use crate::suggest;
+
+/// The label that holds a namespace's name. The API server sets it on every Namespace.
+pub const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+
+pub const NAMESPACE: ApiResource<'_> = ApiResource::new("v1", "Namespace", "namespaces");
+
+/// With no cluster, a Namespace that is not among the inputs has this top-level key. An API server stores no such key.
+pub const LABELS_UNKNOWN: &str = "labelsUnknown";
+
+/// A list of namespaces and a selector on their labels. Both must match, and an empty one matches all.
+#[derive(Debug, Clone, Copy)]
+pub struct Scope<'a> {
+    names: Node<'a>,
+    selector: Node<'a>,
+}
+
+impl<'a> Scope<'a> {
+    /// The read that a selector causes, unless it names only [`NAME_LABEL`].
+    pub const READ: Read = Read::new("namespace", &[Call::Get], &[NAMESPACE]);
+
+    /// The advice for a scope that [is empty](Self::is_empty).
+    #[cfg(feature = "offline")]
+    pub const MATCHES_NOTHING: &'static str =
+        "matches no namespace, because its namespaceSelector contradicts itself or the listed names";
+
+    /// From two values in the settings: a list of names, and a selector as in `kubectl get -l`.
+    pub fn new(names: Node<'a>, selector: Node<'a>) -> Self {
+        Self { names, selector }
+    }
+
+    /// From `match.namespace` and `match.namespaceSelector` of a rule or an exception.
+    pub fn of_match(rule: Node<'a>) -> Self {
+        let matcher = rule.get("match");
+        Self::new(matcher.get("namespace"), matcher.get("namespaceSelector"))
+    }
+
+    pub fn has_names(self) -> bool {
+        !self.names.is_empty()
+    }
+
+    pub fn has_selector(self) -> bool {
+        self.selector.text().is_ok_and(|text| !text.trim().is_empty())
+    }
+
+    /// Whether the name of the request's namespace allows a match. This reads nothing from the cluster.
+    pub fn may_include(self, cx: Context<'_>) -> Result<bool, Error> {
+        Ok(self.label_tests(cx)?.is_some())
+    }
+
+    /// Whether the request's namespace is in scope. If its labels matter and cannot be read, this fails.
+    /// A cluster-scoped object has no labels here.
+    pub fn includes(self, cx: Context<'_>) -> Result<bool, Failure> {
+        Ok(self.test(cx)?.unwrap_or(true))
+    }
+
+    /// Like [`Self::includes`], but false if the labels are not known.
+    pub fn surely_includes(self, cx: Context<'_>) -> bool {
+        matches!(self.test(cx), Ok(Some(true)))
+    }
+
+    /// `None` if the labels matter, and the host says that it does not know them.
+    fn test(self, cx: Context<'_>) -> Result<Option<bool>, Failure> {
+        let tests = match self.label_tests(cx)? {
+            Some(tests) if !tests.is_empty() => tests,
+            by_name => return Ok(Some(by_name.is_some())),
+        };
+        let namespace = cx.request.namespace_object.get_or_init(|| read_namespace(cx));
+        let namespace = namespace.as_ref().map(Document::root).map_err(|message| Failure::Other {
+            code: Code::ClusterRead,
+            field: String::new(),
+            message: message.clone(),
+        })?;
+        if !namespace.get(LABELS_UNKNOWN).is_null() {
+            return Ok(None);
+        }
+        let matches = namespace.at(&["metadata", "labels"]).and_then(|labels| tests.matches(labels));
+        Ok(Some(matches.map_err(|error| Place::of(NAMESPACE, None).error(error))?))
+    }
+
+    /// Whether no namespace can be in scope.
+    #[cfg(feature = "offline")]
+    pub fn is_empty(self) -> bool {
+        let Ok(selector) = self.selector() else { return false };
+        let mut names = self.names.items().into_iter().flatten().filter_map(|name| name.text().ok());
+        selector.is_contradictory()
+            || !self.names.is_empty()
+                && names.all(|name| selector.clone().given(NAME_LABEL, Some(&name)).is_none())
+    }
+
+    /// What is left to test on the Namespace's labels. `None` if its name rules it out.
+    fn label_tests(self, cx: Context<'_>) -> Result<Option<Selector>, Error> {
+        if self.names.is_empty() && self.selector.is_null() {
+            return Ok(Some(Selector::default()));
+        }
+        let name = namespace_name(cx)?;
+        if !self.names.is_empty() && !self.names.items()?.any(|listed| listed.is(&name)) {
+            return Ok(None);
+        }
+        Ok(self.selector()?.given(NAME_LABEL, Some(&*name).filter(|name| !name.is_empty())))
+    }
+
+    fn selector(self) -> Result<Selector, Error> {
+        self.selector.text()?.parse().map_err(|error| self.selector.error(error))
+    }
+
+    /// Adds what is wrong with the names and the selector. Decoding the settings reports wrong types.
+    pub fn check(self, problems: &mut Vec<Error>) {
+        for name in self.names.items().into_iter().flatten().filter_map(|name| name.text().ok()) {
+            if !names::is_dns_label(&name) {
+                let name = suggest::quoted(&name);
+                problems
+                    .push(self.names.error(format_args!("{name} is no valid name, so it would never match")));
+            }
+        }
+        problems.extend(self.selector().err());
+    }
+}
+
+/// Empty for a cluster-scoped object. A hand-written request about a Pod or a workload may leave out `default`.
+fn namespace_name(cx: Context<'_>) -> Result<Cow<'_, str>, Error> {
+    let name = cx.request.namespace()?;
+    Ok(if name.is_empty() && kinds::find(&cx.request.group, &cx.request.kind).is_some() {
+        "default".into()
+    } else {
+        name
+    })
+}
+
+fn read_namespace(cx: Context<'_>) -> Result<Document<'static>, String> {
+    let name = namespace_name(cx).map_err(|error| error.to_string())?;
+    if name.is_empty() {
+        return Document::parse("{}").map_err(|error| error.to_string());
+    }
+    let found = names::is_path_segment(&name).then(|| Place::of(NAMESPACE, None).get(cx.host, &name, false));
+    found.transpose().map_err(|error| error.to_string())?.flatten().ok_or_else(|| {
+        let name = suggest::quoted(&name);
+        format!("cannot read the labels of the Namespace {name} for a namespaceSelector: it was not found")
+    })
+}

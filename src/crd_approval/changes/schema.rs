@@ -1,0 +1,382 @@
+//! Walking two structural schemas side by side.
+
+use std::collections::BTreeSet;
+
+use super::constraints::{self, shown};
+use super::{Budget, Change, Version, cel, is_true, items};
+use crate::json::{Kind, Node, push_key};
+
+/// One breaking change of a schema.
+pub struct Found {
+    pub field: String,
+    /// From the root of the new schema.
+    location: String,
+    message: String,
+    /// Whether it affects objects that are only stored, and not written again.
+    pub loses_data: bool,
+    pub is_pruned: bool,
+}
+
+impl Found {
+    pub fn in_version(self, old: &Version<'_>, new: &Version<'_>) -> Change {
+        old.change(
+            &self.field,
+            format!("{}.schema.openAPIV3Schema{}", new.location, self.location),
+            self.message,
+        )
+    }
+}
+
+/// Who a change breaks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    Refuses,
+    ChangesMeaning,
+    Prunes,
+}
+
+/// One schema, or none if a value is not described.
+#[derive(Clone, Copy)]
+pub struct Schema<'a> {
+    pub node: Node<'a>,
+    pub kind: Node<'a>,
+    pub properties: Node<'a>,
+    items: Node<'a>,
+    additional: Node<'a>,
+    pub required: Node<'a>,
+    /// Whether fields that it does not describe survive here.
+    pub keeps_unknown: bool,
+    /// Whether that holds for everything below too.
+    never_prunes: bool,
+    /// Whether it has a keyword beyond these and the description.
+    has_constraints: bool,
+}
+
+impl<'a> Schema<'a> {
+    fn new(node: Node<'a>, never_prunes: bool) -> Self {
+        let none = node.absent();
+        let is_open = never_prunes || node.kind() != Kind::Object;
+        let mut schema = Self {
+            node,
+            kind: none,
+            properties: none,
+            items: none,
+            additional: none,
+            required: none,
+            keeps_unknown: is_open,
+            never_prunes: is_open,
+            has_constraints: false,
+        };
+        for (key, value) in node.entries().into_iter().flatten() {
+            match &*key {
+                "type" => schema.kind = value,
+                "description" => {}
+                "properties" => schema.properties = value,
+                "items" => schema.items = value,
+                "additionalProperties" if value.raw() != "false" => schema.additional = value,
+                "required" => schema.required = value,
+                "x-kubernetes-preserve-unknown-fields" => schema.keeps_unknown |= is_true(value),
+                _ => schema.has_constraints = true,
+            }
+        }
+        schema
+    }
+
+    fn child(&self, node: Node<'a>) -> Self {
+        Self::new(node, self.never_prunes)
+    }
+
+    /// What a list keeps of unknown fields, its items keep.
+    fn item(&self) -> Self {
+        let item = self.child(self.items);
+        Self { keeps_unknown: item.keeps_unknown || self.keeps_unknown, ..item }
+    }
+
+    /// The schema of a member that is not among the properties. `None` if such a member is pruned.
+    pub fn other_member(&self) -> Option<Self> {
+        (!self.additional.is_null() || self.keeps_unknown).then(|| self.child(self.additional))
+    }
+
+    /// `integer or string`, a type, or empty for any value.
+    fn type_name(&self) -> std::borrow::Cow<'a, str> {
+        match self.has_constraints && is_true(self.node.get("x-kubernetes-int-or-string")) {
+            true if self.kind.is_null() => "integer or string".into(),
+            _ => self.kind.text().unwrap_or_default(),
+        }
+    }
+
+    fn is_resource(&self) -> bool {
+        self.has_constraints && is_true(self.node.get("x-kubernetes-embedded-resource"))
+    }
+}
+
+/// A step from a schema to one below it.
+#[derive(Clone, Copy)]
+enum Step<'k> {
+    Property(&'k str),
+    Items,
+    Values,
+}
+
+/// The steps from the root, last first. Most schemas have no finding, so paths are made only for those that do.
+struct Path<'p> {
+    step: Step<'p>,
+    parent: Option<&'p Path<'p>>,
+}
+
+type At<'p> = Option<&'p Path<'p>>;
+
+struct Walk<'b> {
+    found: Vec<Found>,
+    budget: &'b mut Budget,
+}
+
+/// Each schema comes with whether its CRD switches pruning off.
+pub fn compare(old: (Node<'_>, bool), new: (Node<'_>, bool), budget: &mut Budget) -> Vec<Found> {
+    let mut walk = Walk { found: Vec::new(), budget };
+    // Switching pruning on for a whole CRD is one finding, which the caller makes.
+    walk.compare(Schema::new(old.0, old.1 && new.1), Schema::new(new.0, new.1), None, false);
+    walk.found
+}
+
+impl Walk<'_> {
+    /// `keyword` is where the change is in the new schema.
+    fn report(&mut self, at: At<'_>, keyword: &str, effect: Effect, message: String) {
+        let steps = Vec::from_iter(std::iter::successors(at, |path| path.parent).map(|path| path.step));
+        let (mut field, mut location) = (String::new(), String::from("."));
+        for step in steps.into_iter().rev() {
+            match step {
+                Step::Property(name) => {
+                    push_key(&mut field, name);
+                    location.push_str(".properties");
+                    push_key(&mut location, name);
+                }
+                Step::Items => (field, location) = (field + "[]", location + ".items"),
+                Step::Values => (field, location) = (field + "[*]", location + ".additionalProperties"),
+            }
+        }
+        let location =
+            [location.get(1..).unwrap_or_default(), if keyword.is_empty() { "" } else { "." }, keyword]
+                .concat();
+        self.found.push(Found {
+            field,
+            location,
+            message,
+            loses_data: effect != Effect::Refuses,
+            is_pruned: effect == Effect::Prunes,
+        });
+    }
+
+    /// `is_always_set` says that every valid object had this value, so that a new default changes nothing.
+    fn compare(&mut self, old: Schema<'_>, new: Schema<'_>, at: At<'_>, is_always_set: bool) {
+        let (before, after) = (old.type_name(), new.type_name());
+        let is_wider = matches!(
+            (&*before, &*after),
+            (_, "") | ("integer", "number") | ("integer" | "string", "integer or string")
+        );
+        if before != after && !is_wider {
+            let before = if before.is_empty() { "any" } else { &before };
+            let message = format!(
+                "the type changes from {before} to {after}; objects with the old type are refused, and stored ones fail to decode"
+            );
+            return self.report(at, "type", Effect::ChangesMeaning, message);
+        }
+        if old.has_constraints || new.has_constraints {
+            self.compare_constraints(&old, &new, at, is_always_set);
+        }
+        if matches!(&*before, "array" | "") && !(old.items.is_null() && new.items.is_null()) {
+            self.compare(old.item(), new.item(), Some(&Path { step: Step::Items, parent: at }), false);
+        }
+        if matches!(&*before, "object" | "") {
+            self.compare_members(&old, &new, at);
+        }
+    }
+
+    fn compare_members(&mut self, old: &Schema<'_>, new: &Schema<'_>, at: At<'_>) {
+        let (mut before, after) =
+            (old.properties.sorted().unwrap_or_default(), new.properties.sorted().unwrap_or_default());
+        let mut was_required = BTreeSet::new();
+        was_required.extend(items(old.required).filter_map(|name| name.text().ok()));
+        // The API server knows these members of a resource, whether or not the schema names them.
+        let is_implied = |schema: &Schema<'_>, name: &str| {
+            matches!(name, "apiVersion" | "kind" | "metadata") && (at.is_none() || schema.is_resource())
+        };
+        for name in items(new.required)
+            .filter_map(|name| name.text().ok())
+            .filter(|name| !was_required.contains(name))
+        {
+            let has_default = after.get(&name).is_some_and(|property| !property.get("default").is_null());
+            if !has_default && !(at.is_none() && is_implied(old, &name)) {
+                let was = if before.contains_key(&name) { "was optional" } else { "is new" };
+                let message =
+                    format!("the field {was} and is now required; objects that lack it are refused");
+                self.report(
+                    Some(&Path { step: Step::Property(&name), parent: at }),
+                    "",
+                    Effect::Refuses,
+                    message,
+                );
+            }
+        }
+        for (name, property) in &after {
+            let path = Path { step: Step::Property(name), parent: at };
+            let (earlier, mut later) = (before.remove(name), new.child(*property));
+            let earlier = match earlier {
+                Some(earlier) if is_implied(new, name) => {
+                    (later.keeps_unknown, later.never_prunes) = (true, true);
+                    Schema::new(earlier, true)
+                }
+                Some(earlier) => old.child(earlier),
+                None if is_implied(old, name) => {
+                    (later.keeps_unknown, later.never_prunes) = (true, true);
+                    Schema { kind: later.kind, ..Schema::new(property.absent(), true) }
+                }
+                // A member that used to be pruned was in no stored object.
+                None => match old.other_member() {
+                    Some(earlier) => earlier,
+                    None => continue,
+                },
+            };
+            self.compare(earlier, later, Some(&path), was_required.contains(name));
+        }
+        for (name, property) in before.iter().filter(|(name, _)| !is_implied(new, name)) {
+            let path = Path { step: Step::Property(name), parent: at };
+            match new.other_member() {
+                Some(later) => self.compare(old.child(*property), later, Some(&path), false),
+                None => {
+                    let message = "the field is removed; stored values are pruned, and strict clients that send it are refused";
+                    self.report(Some(&path), "", Effect::Prunes, message.into());
+                }
+            }
+        }
+        match (old.other_member(), new.other_member()) {
+            (Some(_), None) if old.additional.is_null() => {
+                let message = "x-kubernetes-preserve-unknown-fields changes from true to false, which switches pruning on; stored fields that the schema lacks are lost";
+                self.report(at, "", Effect::Prunes, message.into());
+            }
+            (Some(_), None) => self.report(
+                at,
+                "",
+                Effect::Prunes,
+                "additionalProperties is removed; the stored entries of the map are pruned".into(),
+            ),
+            (Some(earlier), Some(later)) if !(old.additional.is_null() && new.additional.is_null()) => {
+                self.compare(earlier, later, Some(&Path { step: Step::Values, parent: at }), false);
+            }
+            _ => {}
+        }
+    }
+
+    fn compare_constraints(&mut self, old: &Schema<'_>, new: &Schema<'_>, at: At<'_>, is_always_set: bool) {
+        let mut keywords = BTreeSet::new();
+        for schema in [old, new] {
+            let changed = |(key, _): &(std::borrow::Cow<'_, str>, Node<'_>)| {
+                !matches!(
+                    &**key,
+                    "type" | "description" | "properties" | "items" | "additionalProperties" | "required"
+                ) && !old.node.get(key).same_as(new.node.get(key))
+            };
+            keywords.extend(
+                schema
+                    .node
+                    .entries()
+                    .into_iter()
+                    .flatten()
+                    .filter(changed)
+                    .map(|(key, _)| constraints::group_of(&key).to_owned()),
+            );
+        }
+        for keyword in &keywords {
+            let (before, after) = (old.node.get(keyword), new.node.get(keyword));
+            let changes =
+                |who: &str| format!("{keyword} changes from {} to {}; {who}", shown(before), shown(after));
+            match keyword.as_str() {
+                "default" if !(before.is_null() && is_always_set) => {
+                    self.report(
+                        at,
+                        keyword,
+                        Effect::ChangesMeaning,
+                        changes("objects that leave the field out change their meaning"),
+                    );
+                }
+                "nullable"
+                    if is_true(before)
+                        && !new.node.is_null()
+                        && !(new.kind.is_null() && new.keeps_unknown) =>
+                {
+                    self.report(at, keyword, Effect::ChangesMeaning, changes("stored nulls are dropped"));
+                }
+                "x-kubernetes-validations" => {
+                    for message in cel::new_rules(old, new, self.budget) {
+                        self.report(at, keyword, Effect::Refuses, message);
+                    }
+                }
+                "allOf" | "anyOf" | "oneOf" | "not"
+                    if !after.is_empty() && !self.is_looser(keyword, old, new) =>
+                {
+                    self.report(at, keyword, Effect::Refuses, changes(constraints::UNPROVEN));
+                }
+                _ => {
+                    if let Some(message) = constraints::tightening(keyword, old, new, self.budget) {
+                        self.report(at, keyword, Effect::Refuses, message);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether every value that passes the branch `old` passes `new`. Branches only validate, so nothing is pruned.
+    fn implies(&mut self, old: Node<'_>, new: Node<'_>) -> bool {
+        self.budget.spend(1 + (old.raw().len() + new.raw().len()) / 8).is_some() && {
+            let mut walk = Walk { found: Vec::new(), budget: self.budget };
+            walk.compare(
+                Schema::new(old, true),
+                Schema::new(new, true),
+                Some(&Path { step: Step::Items, parent: None }),
+                false,
+            );
+            walk.found.iter().all(|found| found.location.ends_with(".default"))
+        }
+    }
+
+    /// Whether the new value of a keyword that combines branches passes all that the old schema passed.
+    fn is_looser(&mut self, keyword: &str, old: &Schema<'_>, new: &Schema<'_>) -> bool {
+        let (before, after) = (old.node.get(keyword), new.node.get(keyword));
+        // No old object passes a branch that requires a member which used to be pruned.
+        let is_for_new_member = |branch: Node<'_>| {
+            let mut names = items(branch.get("required")).filter_map(|name| name.text().ok());
+            old.other_member().is_none()
+                && names.any(|name| {
+                    old.properties.get(&name).is_null() && new.properties.get(&name).get("default").is_null()
+                })
+        };
+        match keyword {
+            "not" => is_for_new_member(after) || !before.is_null() && self.implies(after, before),
+            "allOf" => items(after)
+                .all(|later| items(before).chain([old.node]).any(|earlier| self.implies(earlier, later))),
+            "anyOf" if before.is_empty() => {
+                let is_type = |name| {
+                    items(after).any(|branch| {
+                        branch.get("type").is(name) && branch.entries().is_ok_and(|keys| keys.count() == 1)
+                    })
+                };
+                old.type_name() == "integer or string" && is_type("integer") && is_type("string")
+                    || items(after).any(|later| self.implies(old.node, later))
+            }
+            "anyOf" => items(before).all(|earlier| items(after).any(|later| self.implies(earlier, later))),
+            // A wider branch may overlap another, and then a value passes two.
+            _ => {
+                let count = |list: Node<'_>, branch: Node<'_>| {
+                    items(list).filter(|other| other.same_as(branch)).count()
+                };
+                !before.is_empty()
+                    && self
+                        .budget
+                        .spend(items(before).count().saturating_mul(after.raw().len() / 8))
+                        .is_some()
+                    && items(before).all(|earlier| count(before, earlier) == count(after, earlier))
+                    && items(after).all(|later| count(before, later) > 0 || is_for_new_member(later))
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What aliases add to a Pod outside its containers.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::pod::{ANNOTATIONS, Pod, Slot};
+use crate::json::{Edits, Error, Node, quote};
+
+#[derive(Default)]
+pub struct Additions<'a> {
+    pub values: BTreeMap<Slot, String>,
+    pub tolerations: Vec<Node<'a>>,
+    pub volumes: Vec<Node<'a>>,
+    /// Entries of `spec.resourceClaims`, as JSON text.
+    pub claims: Vec<String>,
+}
+
+impl<'a> Additions<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+            && self.tolerations.is_empty()
+            && self.volumes.is_empty()
+            && self.claims.is_empty()
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.values.extend(other.values.iter().map(|(slot, value)| (slot.clone(), value.clone())));
+        self.tolerations.extend(&other.tolerations);
+        self.volumes.extend(&other.volumes);
+        self.claims.extend_from_slice(&other.claims);
+    }
+
+    /// Those that `pod` lacks, each once. A volume goes by its name.
+    pub fn missing_from(&self, pod: &Pod<'_>) -> Result<Self, Error> {
+        let mut missing = Self { claims: self.claims.clone(), ..Self::default() };
+        for (slot, value) in self.values.iter().filter(|(slot, _)| pod.can_hold(slot)) {
+            if pod.value(slot)?.is_none_or(|own| own != *value) {
+                missing.values.insert(slot.clone(), value.clone());
+            }
+        }
+        missing.tolerations = not_in(&self.tolerations, pod.spec.get("tolerations"), toleration_key)?;
+        missing.volumes = not_in(&self.volumes, pod.spec.get("volumes"), |volume| {
+            Ok(volume.field("name")?.text()?.into())
+        })?;
+        Ok(missing)
+    }
+
+    /// Adds all of these to `pod`.
+    pub fn edit(&self, pod: &Pod<'_>, edits: &mut Edits) -> Result<(), Error> {
+        let mut values = self.values.iter().peekable();
+        while let Some(((field, key), value)) = values.next() {
+            let path = [if *field == ANNOTATIONS { "metadata" } else { "spec" }, field];
+            let (parent, path) =
+                if *field == ANNOTATIONS { (pod.template.node, &path[..]) } else { (pod.spec, &path[1..]) };
+            if key.is_empty() {
+                edits.set(parent, field, quote(value))?;
+            } else if parent.at(path)?.is_null() {
+                let mut map = BTreeMap::from([(key, value)]);
+                while let Some(((_, key), value)) = values.next_if(|((next, _), _)| next == field) {
+                    map.insert(key, value);
+                }
+                edits.set_path(parent, path, &crate::json::to_text(&map))?;
+            } else {
+                edits.set(parent.at(path)?, key, quote(value))?;
+            }
+        }
+        for (list, items) in [
+            ("tolerations", texts(&self.tolerations)),
+            ("volumes", texts(&self.volumes)),
+            ("resourceClaims", self.claims.clone()),
+        ] {
+            if !items.is_empty() {
+                edits.append(pod.spec, list, &items)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The JSON text of each value.
+fn texts(values: &[Node<'_>]) -> Vec<String> {
+    values.iter().map(|value| value.raw().into()).collect()
+}
+
+/// Those of `wanted` whose key no item of `list`, and no earlier one, has.
+fn not_in<'a>(
+    wanted: &[Node<'a>],
+    list: Node<'_>,
+    key: fn(Node<'_>) -> Result<String, Error>,
+) -> Result<Vec<Node<'a>>, Error> {
+    let (mut present, mut missing) = (BTreeSet::new(), Vec::new());
+    if !wanted.is_empty() {
+        for item in list.items()? {
+            present.insert(key(item)?);
+        }
+    }
+    for item in wanted {
+        if present.insert(key(*item)?) {
+            missing.push(*item);
+        }
+    }
+    Ok(missing)
+}
+
+/// A toleration with its defaults filled in, so that two spellings of one compare equal.
+fn toleration_key(toleration: Node<'_>) -> Result<String, Error> {
+    let [key, operator, value, effect, seconds] =
+        toleration.fields(["key", "operator", "value", "effect", "tolerationSeconds"])?;
+    let operator = if operator.is("Equal") { Cow::from("") } else { operator.text()? };
+    let seconds = seconds.int()?.map(|seconds| seconds.to_string()).unwrap_or_default();
+    Ok([&*key.text()?, &operator, &value.text()?, &effect.text()?, &seconds].join("\n"))
+}

@@ -1,0 +1,213 @@
+//! `exclusive`: a real resource is allowed only in a form that one of the namespace's aliases would yield.
+//!
+//! The Pod is judged as translated, so a second pass over it comes to the same result.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::catalog::Catalog;
+use super::settings::DeviceAlias;
+use super::{ContainerList, describe};
+use crate::admission::Failure;
+use crate::devices::CLAIM_PREFIX;
+use crate::devices::container::Container;
+use crate::devices::pod::Pod;
+use crate::devices::problem::Problem;
+use crate::json::{Error, canonical};
+use crate::k8s::kinds::Shape;
+
+/// The search for a sum of factors tries at most this many totals.
+const MAX_TRIES: usize = 10_000;
+
+/// Whether the Pod itself asks for something that is reserved.
+pub fn concerns(catalog: &Catalog<'_>, pod: &Pod<'_>) -> bool {
+    let is_reserved = |name: &str| catalog.exclusive.iter().any(|reserved| reserved == name);
+    !catalog.exclusive.is_empty()
+        && (pod.device_names().any(is_reserved)
+            || claim_targets(pod).is_ok_and(|claims| claims.values().any(|target| is_reserved(target))))
+}
+
+pub fn check(
+    catalog: &Catalog<'_>,
+    namespace: &str,
+    pod: &Pod<'_>,
+    problems: &mut Vec<Problem>,
+) -> Result<(), Failure> {
+    let (claims, mut used) = (claim_targets(pod)?, BTreeSet::new());
+    let mut candidates = BTreeMap::new();
+    for container in &pod.containers {
+        let amounts = amounts(container, &claims, &mut used)?;
+        for (real, count) in
+            amounts.iter().filter(|(real, count)| **count != 0 && catalog.exclusive.contains(real))
+        {
+            if !candidates.contains_key(real) {
+                candidates.insert(real.clone(), Candidate::all(catalog, pod, real)?);
+            }
+            let candidates = candidates.get(real).map_or(&[][..], Vec::as_slice);
+            let Some(advice) =
+                refusal(catalog, namespace, (container, &amounts), (real, *count), candidates)?
+            else {
+                continue;
+            };
+            let field = container.device(real).map_or("resources.claims".into(), |device| device.field());
+            let problem = Problem::new(field, format!("{real} is reserved for device aliases; {advice}"));
+            problems.push(problem.sized(*count).of(pod, container));
+        }
+    }
+    // A claim gets its devices even if no container lists it.
+    for (_, target) in
+        claims.iter().filter(|(name, target)| !used.contains(*name) && catalog.exclusive.contains(target))
+    {
+        let message =
+            format!("{target} is reserved for device aliases; ask for an alias in a container's limits");
+        problems.push(Problem::new("resourceClaims", message).sized(1).of_pod(pod));
+    }
+    Ok(())
+}
+
+/// An alias that can give a reserved resource, and what the Pod lacks of it outside its containers.
+struct Candidate {
+    alias: DeviceAlias,
+    extras: Vec<(String, i64)>,
+    pod_lacks: Vec<String>,
+    /// False if an operator supplies most of the container, so that only the count can be judged.
+    is_whole: bool,
+}
+
+impl Candidate {
+    fn all(catalog: &Catalog<'_>, pod: &Pod<'_>, real: &str) -> Result<Vec<Self>, Failure> {
+        let (mut candidates, is_whole) = (Vec::new(), pod.template.shape != Shape::Resources);
+        for alias in catalog.giving(real)? {
+            let missing = alias.additions(catalog.section).missing_from(pod)?;
+            let mut pod_lacks =
+                Vec::from_iter(missing.values.iter().map(|(slot, value)| describe(slot, value)));
+            pod_lacks.extend(
+                missing
+                    .tolerations
+                    .iter()
+                    .map(|toleration| format!("the toleration {}", canonical(*toleration))),
+            );
+            pod_lacks.extend(
+                missing.volumes.iter().map(|volume| format!("the volume {}", canonical(volume.get("name")))),
+            );
+            candidates.push(Self { extras: alias.extras(catalog.section)?, alias, pod_lacks, is_whole });
+        }
+        Ok(candidates)
+    }
+
+    /// All that the alias would have added and is not there.
+    fn lacks(
+        &self,
+        catalog: &Catalog<'_>,
+        container: &Container<'_>,
+        amounts: &Amounts,
+    ) -> Result<Vec<String>, Error> {
+        let mut lacks = self.pod_lacks.clone();
+        for (name, least) in
+            self.extras.iter().filter(|(name, least)| amounts.get(name).unwrap_or(&0) < least)
+        {
+            lacks.push(format!("{least} of {name}"));
+        }
+        for list in ContainerList::of(&self.alias) {
+            let own = list.own(container)?;
+            for entry in list.entries {
+                let key = list.key_of(entry.node(catalog.section))?;
+                lacks.extend((!own.contains_key(&key)).then(|| format!("{} {key}", list.noun)));
+            }
+        }
+        Ok(if self.is_whole { lacks } else { Vec::new() })
+    }
+}
+
+/// By resource name, or by claim template after [`CLAIM_PREFIX`].
+type Amounts = BTreeMap<String, i64>;
+
+/// What to do about `count` of `real`. `None` if the candidates that the container conforms to can yield that many.
+fn refusal(
+    catalog: &Catalog<'_>,
+    namespace: &str,
+    (container, amounts): (&Container<'_>, &Amounts),
+    (real, count): (&str, i64),
+    candidates: &[Candidate],
+) -> Result<Option<String>, Error> {
+    let (mut factors, mut options) = (Vec::new(), Vec::new());
+    for candidate in candidates {
+        let (alias, lacks) = (&candidate.alias, candidate.lacks(catalog, container, amounts)?);
+        let is_used = amounts.get(&alias.target()).is_some_and(|count| *count > 0);
+        if lacks.is_empty() && alias.target() == real {
+            factors.push(alias.factor());
+        } else if lacks.is_empty()
+            && is_used
+            && candidate.extras.iter().any(|extra| (&*extra.0, extra.1) == (real, count))
+        {
+            return Ok(None);
+        }
+        options.push(match (lacks.is_empty(), alias.target() == real) {
+            (true, true) => format!("{} (it gives multiples of {})", alias.name, alias.factor()),
+            (true, false) => alias.name.clone(),
+            (false, _) => format!("{} (it also adds {})", alias.name, lacks.join(", ")),
+        });
+    }
+    Ok((!is_sum_of(count, &factors)).then(|| match options.is_empty() {
+        true => format!(
+            "none that gives it is available in namespace {namespace}, so ask the cluster's administrators"
+        ),
+        false => format!("ask for {} instead", options.join(" or ")),
+    }))
+}
+
+/// The claim template of each entry of `spec.resourceClaims`, by the entry's name.
+fn claim_targets(pod: &Pod<'_>) -> Result<BTreeMap<String, String>, Error> {
+    let mut targets = BTreeMap::new();
+    for claim in pod.claims.items()? {
+        let [name, template] = claim.fields(["name", "resourceClaimTemplateName"])?;
+        targets.insert(name.text()?.into(), [CLAIM_PREFIX, &template.text()?].concat());
+    }
+    Ok(targets)
+}
+
+/// What a container asks for. The names of its claims are added to `used`.
+fn amounts(
+    container: &Container<'_>,
+    claims: &BTreeMap<String, String>,
+    used: &mut BTreeSet<String>,
+) -> Result<Amounts, Error> {
+    let (mut amounts, mut own) = (Amounts::new(), BTreeSet::new());
+    // No alias yields a count that is not valid.
+    amounts.extend(
+        container.devices.iter().map(|device| (device.name.to_string(), device.count().unwrap_or(-1))),
+    );
+    for claim in container.resources.field("claims")?.items()? {
+        let name = String::from(claim.field("name")?.text()?);
+        if let Some(target) = claims.get(&name).filter(|_| own.insert(name.clone())) {
+            *amounts.entry(target.clone()).or_default() += 1;
+            used.insert(name);
+        }
+    }
+    Ok(amounts)
+}
+
+/// Whether `count` is a sum of these factors, each taken any number of times.
+fn is_sum_of(count: i64, factors: &[i64]) -> bool {
+    let Some(&least) = factors.iter().min() else { return false };
+    // Totals are tried from the smallest up. Of those with one remainder, only the first can lead further.
+    let (mut totals, mut remainders) = (BTreeSet::from([0]), BTreeSet::new());
+    while let Some(total) = totals.pop_first().filter(|total| *total <= count && remainders.len() < MAX_TRIES)
+    {
+        if (count - total) % least == 0 {
+            return true;
+        }
+        if remainders.insert(total % least) {
+            totals.extend(factors.iter().filter_map(|factor| total.checked_add(*factor)));
+        }
+    }
+    false
+}
+
+#[test]
+fn sums_of_factors() {
+    let sums = |factors: &[i64]| Vec::from_iter((-1..14).filter(|count| is_sum_of(*count, factors)));
+    assert_eq!(sums(&[]), [0; 0]);
+    assert_eq!(sums(&[4]), [0, 4, 8, 12]);
+    assert_eq!(sums(&[5, 4]), [0, 4, 5, 8, 9, 10, 12, 13]);
+    assert!(is_sum_of(i64::MAX, &[2, 3]) && !is_sum_of(i64::MAX, &[1 << 40, 6]));
+}

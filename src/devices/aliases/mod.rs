@@ -1,0 +1,368 @@
+//! `deviceAliases`: the translation for any extended resource.
+
+mod catalog;
+mod exclusive;
+pub mod settings;
+mod validation;
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use catalog::Catalog;
+use settings::DeviceAlias;
+
+use super::container::{Container, DeviceRequest};
+use super::pod::{ANNOTATIONS, NODE_SELECTOR, Pod, Slot};
+use super::problem::{Problem, Suggestions};
+use super::translation::{self, TOO_LARGE, Translation};
+use super::{CLAIM_PREFIX, Translator};
+use crate::admission::{Context, Failure, MAX_PAYLOAD};
+use crate::json::{Document, Embedded, Error, Node, canonical, quote};
+use crate::k8s::kinds::Template;
+use crate::k8s::names::{DEVICE_CLASS_PREFIX, MAX_CLAIM_DEVICES};
+use crate::suggest::quoted;
+
+pub const RULE: &str = "deviceAliases";
+
+/// The most units of `target` that one Pod may get, if there is a limit. The scheduler makes one claim for all that a Pod
+/// asks of device classes. Claims from templates have the same limit here, so that an alias can move between the two.
+fn most_units(target: &str) -> Option<i64> {
+    (target.starts_with(DEVICE_CLASS_PREFIX) || target.starts_with(CLAIM_PREFIX)).then_some(MAX_CLAIM_DEVICES)
+}
+
+/// Translates the aliases of one request.
+pub struct Aliases<'a> {
+    catalog: Catalog<'a>,
+    domains: Node<'a>,
+    namespace: String,
+    suggestions: Suggestions,
+    /// The size of the entries that have been applied.
+    applied: usize,
+    pod: PodState<'a>,
+}
+
+/// What the aliases so far want of one Pod.
+#[derive(Default)]
+struct PodState<'a> {
+    values: BTreeMap<Slot, Wanted>,
+    /// Each volume by its name, with the alias that adds it.
+    volumes: BTreeMap<String, (Node<'a>, String)>,
+    claim_names: BTreeSet<String>,
+    /// The devices that it gets through DRA.
+    dra_units: i64,
+}
+
+struct Wanted {
+    value: String,
+    alias: String,
+    /// The Pod's own value.
+    own: Option<String>,
+}
+
+/// A list that an alias appends to in a container.
+struct ContainerList<'e> {
+    field: &'static str,
+    /// The member that tells its entries apart.
+    key: &'static str,
+    noun: &'static str,
+    entries: &'e [Embedded],
+}
+
+impl<'e> ContainerList<'e> {
+    fn of(alias: &'e DeviceAlias) -> impl Iterator<Item = Self> {
+        let env = Self { field: "env", key: "name", noun: "the variable", entries: &alias.env };
+        let mounts = Self {
+            field: "volumeMounts",
+            key: "mountPath",
+            noun: "a mount at",
+            entries: &alias.volume_mounts,
+        };
+        [env, mounts].into_iter().filter(|list| !list.entries.is_empty())
+    }
+
+    fn key_of<'n>(&self, entry: Node<'n>) -> Result<Cow<'n, str>, Error> {
+        entry.field(self.key)?.text()
+    }
+
+    /// The container's own entries. Of two with one key, the last counts.
+    fn own<'n>(&self, container: &Container<'n>) -> Result<BTreeMap<Cow<'n, str>, Node<'n>>, Error> {
+        let mut own = BTreeMap::new();
+        for entry in container.node.field(self.field)?.items()? {
+            own.insert(self.key_of(entry)?, entry);
+        }
+        Ok(own)
+    }
+}
+
+/// Such as `nodes with gpu=a100` or `runtimeClassName "nvidia"`.
+fn describe((field, key): &Slot, value: &str) -> String {
+    match *field {
+        NODE_SELECTOR => format!("nodes with {key}={value}"),
+        ANNOTATIONS => format!("the annotation {key}: {}", quoted(value)),
+        _ => format!("{field} {}", quoted(value)),
+    }
+}
+
+/// Whether `own` has all that `wanted` has. The API server adds defaults to a volume between two passes.
+fn includes(own: Node<'_>, wanted: Node<'_>) -> bool {
+    match wanted.entries() {
+        Ok(mut members) if !wanted.is_null() => {
+            !own.is_null() && members.all(|(key, member)| includes(own.get(&key), member))
+        }
+        _ => own.same_as(wanted),
+    }
+}
+
+impl<'a> Aliases<'a> {
+    pub fn new(cx: Context<'a>, namespace: &str) -> Result<Self, Error> {
+        Ok(Self {
+            catalog: Catalog::new(cx)?,
+            domains: cx.settings.section(settings::DOMAINS),
+            namespace: namespace.into(),
+            suggestions: Suggestions::default(),
+            applied: 0,
+            pod: PodState::default(),
+        })
+    }
+
+    /// Whether `name` is under one of `aliasDomains`, and is not a real resource that an alias gives.
+    fn is_typo(&self, name: &str) -> Result<bool, Error> {
+        let domain = name.split('/').next().unwrap_or_default();
+        Ok(self.domains.items()?.any(|listed| listed.is(domain)) && !self.catalog.is_real(name))
+    }
+
+    /// For a name that the namespace cannot use. `otherwise` is the advice if it has no alias at all.
+    fn unavailable(&mut self, device: &DeviceRequest<'_>, what: &str, otherwise: &str) -> Problem {
+        let is_available = |name: &&str| matches!(self.catalog.entry(name), Ok(Some(_)));
+        let advice =
+            self.suggestions.advice("", &device.name, || self.catalog.names().filter(is_available).collect());
+        let message =
+            format!("{what} in namespace {}; {}", self.namespace, advice.as_deref().unwrap_or(otherwise));
+        Problem::new(device.field(), message).sized(device.count().unwrap_or_default())
+    }
+
+    /// Gives the container `count` of the alias's own device.
+    fn add_device(
+        &mut self,
+        (pod, container): (&Pod<'_>, &Container<'_>),
+        alias: &DeviceAlias,
+        count: i64,
+        translation: &mut Translation<'_>,
+    ) -> Result<(), Problem> {
+        let target = alias.target();
+        let units = count.checked_mul(alias.factor()).ok_or_else(|| Problem::overflow(&target))?;
+        if let Some(most) = most_units(&target) {
+            let total = self.pod.dra_units.saturating_add(units);
+            if total > most {
+                let message = format!(
+                    "the Pod asks for more DRA devices than the limit of {most}, which is the most that one claim can hold; ask for fewer"
+                );
+                return Err(Problem::new(format!("resources.limits[{}]", alias.name), message).sized(units));
+            }
+            self.pod.dra_units = total;
+        }
+        if alias.claim_template.is_empty() {
+            return translation.rename(container, &alias.name, target, units);
+        }
+        translation.remove(&alias.name);
+        if units > 0 && self.pod.claim_names.is_empty() {
+            self.pod.claim_names.extend(pod.claim_names().map(String::from));
+        }
+        for _ in 0..units {
+            let name = quote(&self.new_claim_name(&alias.name, &container.identity().1));
+            translation.claims.push(format!(r#"{{"name":{name}}}"#));
+            translation.pod.claims.push(format!(
+                r#"{{"name":{name},"resourceClaimTemplateName":{}}}"#,
+                quote(&alias.claim_template)
+            ));
+        }
+        Ok(())
+    }
+
+    /// A DNS label such as `gpu-large-main-0`, with the lowest number that the Pod does not have yet.
+    fn new_claim_name(&mut self, alias: &str, container: &str) -> String {
+        let words =
+            alias.rsplit('/').next().unwrap_or_default().chars().chain(['-']).chain(container.chars());
+        let stem: String = words
+            .take(48)
+            .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' })
+            .collect();
+        let mut names = (0..).map(|number: u64| format!("{}-{number}", stem.trim_end_matches('-')));
+        names.find(|name| self.pod.claim_names.insert(name.clone())).unwrap_or_default()
+    }
+
+    /// Adds what the alias needs outside the container. Returns its conflicts with the Pod and with earlier aliases.
+    fn add_to_pod(
+        &mut self,
+        pod: &Pod<'a>,
+        alias: &DeviceAlias,
+        translation: &mut Translation<'a>,
+    ) -> Result<Vec<String>, Error> {
+        let (additions, mut conflicts) = (alias.additions(self.catalog.section), Vec::new());
+        for (slot, value) in additions.values.iter().filter(|(slot, _)| pod.can_hold(slot)) {
+            if !self.pod.values.contains_key(slot) {
+                let wanted = Wanted {
+                    value: value.clone(),
+                    alias: alias.name.clone(),
+                    own: pod.value(slot)?.map(String::from),
+                };
+                self.pod.values.insert(slot.clone(), wanted);
+            }
+            let needs = || format!("the alias needs {}", describe(slot, value));
+            match self.pod.values.get(slot) {
+                Some(Wanted { own: Some(own), .. }) if own != value => {
+                    let field = if slot.0 == ANNOTATIONS { "annotation" } else { slot.0 };
+                    conflicts.push(format!(
+                        "{}, and the Pod's {field} has another value, {}; remove that entry",
+                        needs(),
+                        quoted(own)
+                    ));
+                }
+                Some(first) if first.value != *value => conflicts.push(format!(
+                    "{}, and {} needs {}; use only one of them in a Pod",
+                    needs(),
+                    first.alias,
+                    describe(slot, &first.value)
+                )),
+                _ => {}
+            }
+        }
+        for volume in &additions.volumes {
+            let name = volume.field("name")?.text()?;
+            if let Some((first, by)) = self.pod.volumes.get(&*name) {
+                let message = || {
+                    format!(
+                        "the alias needs the volume {}, and {by} needs {}; use only one of them in a Pod",
+                        canonical(*volume),
+                        canonical(*first)
+                    )
+                };
+                conflicts.extend((!first.same_as(*volume)).then(message));
+            } else if let Some(own) =
+                pod.spec.field("volumes")?.items()?.find(|own| own.get("name").is(&name))
+            {
+                let message = format!(
+                    "the Pod's own volume {name} is kept in place of the one that its device alias adds"
+                );
+                translation
+                    .kept
+                    .extend((!includes(own, *volume)).then(|| (pod.template.spec_path("volumes"), message)));
+            } else {
+                self.pod.volumes.insert(name.into(), (*volume, alias.name.clone()));
+            }
+        }
+        translation.pod.merge(&additions);
+        Ok(conflicts)
+    }
+
+    /// Adds the alias's variables and mounts. `added` has those of the container's earlier aliases. Returns the conflicts.
+    fn add_to_container(
+        &self,
+        (pod, container): (&Pod<'a>, &Container<'a>),
+        alias: &DeviceAlias,
+        added: &mut BTreeMap<Slot, (Node<'a>, String)>,
+        translation: &mut Translation<'a>,
+    ) -> Result<Vec<String>, Error> {
+        let mut conflicts = Vec::new();
+        for list in ContainerList::of(alias) {
+            let (own, is_env) = (list.own(container)?, list.field == "env");
+            for entry in list.entries.iter().map(|entry| entry.node(self.catalog.section)) {
+                let key = list.key_of(entry)?;
+                match (own.get(&key), added.insert((list.field, key.to_string()), (entry, alias.name.clone()))) {
+                    (Some(own), _) if own.same_as(entry) => {}
+                    (Some(_), _) => {
+                        let what = if is_env { key.to_string() } else { format!("mount at {key}") };
+                        let message = format!("the container's own {what} is kept in place of the value that its device alias sets");
+                        translation.kept.push((pod.path_of(container, list.field), message));
+                    }
+                    (None, None) if is_env => translation.env.push(entry.raw().into()),
+                    (None, None) => translation.mounts.push(entry.raw().into()),
+                    (None, Some((earlier, _))) if earlier.same_as(entry) => {}
+                    // A denial never shows an env value.
+                    (None, Some(_)) if is_env => conflicts
+                        .push(format!("another alias of this container sets {key} differently; set it in the container's env")),
+                    (None, Some((earlier, by))) => conflicts.push(format!(
+                        "the alias needs the mount {}, and {by} needs {}; use only one of them in a container",
+                        canonical(entry),
+                        canonical(earlier)
+                    )),
+                }
+            }
+        }
+        Ok(conflicts)
+    }
+}
+
+impl<'a> Translator<'a> for Aliases<'a> {
+    fn begin(&mut self) {
+        self.pod = PodState::default();
+    }
+
+    fn translate(
+        &mut self,
+        pod: &Pod<'a>,
+        container: &Container<'a>,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Translation<'a>, Failure> {
+        let (mut translation, mut added, mut extras) = (Translation::default(), BTreeMap::new(), Vec::new());
+        for device in &container.devices {
+            if !self.catalog.has(&device.name) {
+                if self.is_typo(&device.name)? {
+                    problems.push(self.unavailable(
+                        device,
+                        "there is no such device alias",
+                        "check its spelling",
+                    ));
+                }
+                continue;
+            }
+            let count = device.count().map_err(|problem| problems.push(problem)).unwrap_or_default();
+            let Some(entry) = self.catalog.entry(&device.name)? else {
+                let advice = "add the namespace to this alias in the policy's deviceAliases";
+                problems.push(self.unavailable(device, "the alias is not available", advice));
+                continue;
+            };
+            self.applied += entry.raw().len();
+            if self.applied > MAX_PAYLOAD {
+                return Err(pod.spec.error(TOO_LARGE).into());
+            }
+            let alias: DeviceAlias = entry.decode()?;
+            problems.extend(self.add_device((pod, container), &alias, count, &mut translation).err());
+            if count > 0 {
+                extras.extend(alias.extras(entry)?);
+                let mut conflicts = self.add_to_pod(pod, &alias, &mut translation)?;
+                conflicts.extend(self.add_to_container(
+                    (pod, container),
+                    &alias,
+                    &mut added,
+                    &mut translation,
+                )?);
+                problems.extend(
+                    conflicts.into_iter().map(|message| Problem::new(device.field(), message).sized(count)),
+                );
+            }
+        }
+        // These come last, since another alias may give enough of an extra resource.
+        problems.extend(
+            extras.into_iter().filter_map(|(name, least)| translation.raise(container, name, least).err()),
+        );
+        Ok(translation)
+    }
+
+    fn end(
+        &mut self,
+        pod: &Pod<'a>,
+        translations: &[Translation<'a>],
+        problems: &mut Vec<Problem>,
+    ) -> Result<(), Failure> {
+        if !exclusive::concerns(&self.catalog, pod) {
+            return Ok(());
+        }
+        let Some(text) = translation::apply(pod, translations)? else {
+            return exclusive::check(&self.catalog, &self.namespace, pod, problems);
+        };
+        let translated = Document::parse(text)?;
+        let translated = Pod::read(Template { node: translated.root(), ..pod.template.clone() }, &mut 0)?;
+        exclusive::check(&self.catalog, &self.namespace, &translated, problems)
+    }
+}

@@ -1,0 +1,94 @@
+//! A Pod or a Pod template, as far as devices concern it.
+
+use std::borrow::Cow;
+
+use super::container::{self, Container};
+use crate::json::{Error, Node};
+use crate::k8s::kinds::{Shape, Template};
+
+const CONTAINER_LISTS: [&str; 2] = ["initContainers", "containers"];
+
+pub struct Pod<'a> {
+    pub template: Template<'a>,
+    pub spec: Node<'a>,
+    /// `spec.resourceClaims`.
+    pub claims: Node<'a>,
+    /// Those that ask for an extended resource. If the Pod has claims, all of them.
+    pub containers: Vec<Container<'a>>,
+}
+
+/// A place for one string in a Pod: a field, and for a map the key.
+pub type Slot = (&'static str, String);
+
+pub const ANNOTATIONS: &str = "annotations";
+pub const NODE_SELECTOR: &str = "nodeSelector";
+pub const RUNTIME_CLASS: &str = "runtimeClassName";
+pub const SCHEDULER: &str = "schedulerName";
+
+impl<'a> Pod<'a> {
+    /// `entries` counts the devices of one request.
+    pub fn read(template: Template<'a>, entries: &mut usize) -> Result<Self, Error> {
+        let spec = template.spec()?;
+        let [init_containers, main_containers, claims] =
+            spec.fields([CONTAINER_LISTS[0], CONTAINER_LISTS[1], "resourceClaims"])?;
+        let mut containers = Vec::new();
+        for (list, nodes) in CONTAINER_LISTS.into_iter().zip([init_containers, main_containers]) {
+            for (index, node) in nodes.items()?.enumerate() {
+                let resources = node.field("resources")?;
+                let devices = container::read_devices(resources, entries)?;
+                if !devices.is_empty() || !claims.is_null() {
+                    containers.push(Container { list, index, node, resources, devices });
+                }
+            }
+        }
+        if template.shape == Shape::Resources {
+            containers.push(Container::of_resources(template.node, entries)?);
+        }
+        Ok(Self { template, spec, claims, containers })
+    }
+
+    /// Whether it asks for a device or has a claim.
+    pub fn has_devices(&self) -> bool {
+        !self.claims.is_empty() || self.containers.iter().any(|container| !container.devices.is_empty())
+    }
+
+    /// The names of the extended resources that it asks for.
+    pub fn device_names(&self) -> impl Iterator<Item = &str> {
+        self.containers.iter().flat_map(|container| &container.devices).map(|device| &*device.name)
+    }
+
+    /// The names of its claims, and those that its containers refer to.
+    pub fn claim_names(&self) -> impl Iterator<Item = Cow<'a, str>> {
+        let items = |list: Node<'a>| list.items().into_iter().flatten();
+        let containers = CONTAINER_LISTS.map(|list| self.spec.get(list)).into_iter().flat_map(items);
+        let claims = containers.flat_map(move |container| items(container.get("resources").get("claims")));
+        items(self.claims).chain(claims).filter_map(|claim| claim.get("name").text().ok())
+    }
+
+    /// The path of `field`, which starts at the container.
+    pub fn path_of(&self, container: &Container<'_>, field: &str) -> String {
+        match self.template.shape {
+            Shape::Resources => [&self.template.path, field.trim_start_matches("resources")].concat(),
+            _ => self.template.spec_path(&format!("{}[{}].{field}", container.list, container.index)),
+        }
+    }
+
+    /// Whether the Pod's own text has a place for `slot`. An operator supplies what a template cannot hold.
+    pub fn can_hold(&self, (field, _): &Slot) -> bool {
+        self.template.shape == Shape::Pod || self.template.shape == Shape::Spec && *field != ANNOTATIONS
+    }
+
+    /// What the Pod has in `slot`, if it has made a choice.
+    pub fn value(&self, (field, key): &Slot) -> Result<Option<Cow<'a, str>>, Error> {
+        let value = match *field {
+            ANNOTATIONS => self.template.node.at(&["metadata", field, key])?,
+            NODE_SELECTOR => self.spec.at(&[field, key])?,
+            _ => self.spec.field(field)?,
+        };
+        // The API server fills in the default scheduler before any webhook runs.
+        let is_unset = value.is_null()
+            || key.is_empty() && value.is("")
+            || *field == SCHEDULER && value.is("default-scheduler");
+        (!is_unset).then(|| value.text()).transpose()
+    }
+}

@@ -1,0 +1,58 @@
+//! The section `exceptions`, which may name the rules of every part.
+
+use crate::admission::exceptions::{self, Exception};
+use crate::admission::{Denies, Section, Settings};
+use crate::json::{Error, Node};
+
+pub const SECTION: Section = Section::of::<Vec<Exception>>(exceptions::SECTION, check);
+
+fn check(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>) {
+    let mut names = Vec::new();
+    for Section { key, denies, .. } in super::sections().filter(|section| section.denies != Denies::Never) {
+        names.push(key.to_string());
+        if *denies == Denies::ByRule {
+            let rules = all.section(key).items().into_iter().flatten();
+            names.extend(rules.filter_map(|rule| Some(format!("{key}/{}", rule.get("name").text().ok()?))));
+        }
+    }
+    exceptions::check_settings(section, &Vec::from_iter(names.iter().map(String::as_str)), problems);
+}
+
+/// Points out exceptions that have ended or cannot match.
+#[cfg(feature = "offline")]
+pub fn advice(settings: Settings<'_>, now: i64) -> Vec<String> {
+    use crate::admission::Scope;
+    use crate::suggest::quoted;
+
+    let known_kinds = Vec::from_iter(super::facts::judged_resources().map(|resource| resource.kind));
+    let mut advice = Vec::new();
+    for source in settings.section(exceptions::SECTION).items().into_iter().flatten() {
+        let Ok(exception) = source.decode::<Exception>() else { continue };
+        let mut say = |what: &str| advice.push(format!("the exception {} {what}", quoted(&exception.reason)));
+        if !exception.is_in_force(now) {
+            say(&format!("ended at {}; remove it", exception.until));
+        }
+        if Scope::of_match(source).is_empty() {
+            say(Scope::MATCHES_NOTHING);
+        }
+        for kind in &exception.matcher.kind {
+            if let Some(meant) = crate::suggest::in_other_case(kind, &known_kinds) {
+                say(&format!("never matches the kind {}; write {meant}", quoted(kind)));
+            }
+        }
+        let is_on_devices = crate::devices::PART
+            .sections
+            .iter()
+            .any(|section| exception.rules.iter().any(|rule| rule == section.key));
+        let kinds = &exception.matcher.kind;
+        if is_on_devices
+            && kinds.iter().any(|kind| known_kinds.contains(&kind.as_str()))
+            && !kinds.iter().any(|kind| kind == "Pod")
+        {
+            say(
+                "does not cover the Pods of these kinds, which the device checks judge too; match by namespace alone",
+            );
+        }
+    }
+    advice
+}
