@@ -36,10 +36,12 @@ stored() {
 }
 
 @test "the scheduler allocates the same manifest's devices from a ResourceSlice, by class and by claim template" {
-  add_node
   sed "s/NODE/$NODE/; s/\[{name: card-0}\]/[{name: a}, {name: b}, {name: c}, {name: d}]/; /^kind: ResourceClaim/,\$d" "$FIXTURES/device.yaml" |
     sed '$d' | kubectl create -f -
   create claim_template by-claim one-card cards.example.com 1
+  # The scheduler must know the class before there is a node, or it binds the Pod with no device.
+  await_object deviceclass/cards.example.com true
+  add_node
   for namespace in by-class by-claim; do
     await_pods 'running | length == 1' -n $namespace
     kubectl get resourceclaims -n $namespace -o json | holds '[.items[].status.allocation.devices.results[].device] | unique | length == 2'

@@ -17,14 +17,15 @@ const file = (name: string) => ({ name, text: readFileSync(name, "utf8") });
 
 for (const { id, draft } of all) {
   test(`the files of ${id} get the command's output`, async () => {
-    const { settings, manifests } = await files(id);
+    const { settings, old, manifests } = await files(id);
     const { operation } = draft;
     const got = tidewaiter.check({
       settings: settings && file(settings),
+      old: old && file(old),
       manifests: manifests.map(file),
       operation,
     });
-    const options = `${settings ? `-s ${settings}` : ""} --operation ${operation}`;
+    const options = `${settings ? `-s ${settings}` : ""} ${old ? `--old ${old}` : ""} --operation ${operation}`;
     assert.deepEqual(got, run(`tidewaiter check ${options} ${manifests.join(" ")}`));
     assert.deepEqual(got.errors, []);
     assert.ok(got.results.length > 0);

@@ -88,6 +88,11 @@ fn chart_values_give_valid_policies() {
 }
 
 #[test]
+fn the_page_for_teams_shows_the_tested_values() {
+    assert_eq!(examples(&crate::read("docs/teams.md"))[0].1, crate::read("examples/teams/values.yaml"));
+}
+
+#[test]
 fn examples_are_found_in_lists_too() {
     let markdown = "```sh\na\n```\n1. Step\n   ```yaml\n   a:\n\n     b: 1\n   ```\n";
     assert_eq!(examples(markdown), [(6, "a:\n\n  b: 1\n".into())]);

@@ -15,13 +15,12 @@ pub fn busiest_settings() -> Value {
         "
         fpga: {fromCluster: true}
         podRules:
-          - {name: all, operations: [delete, evict, exec, attach, portforward, debug], match: {serviceName: [web]}}
+          - {name: all, operations: [delete, evict, exec, attach, portforward, debug], match: {serviceName: [web], namespaceSelector: '!absent'}}
         interpreters: {fromCluster: true}
         crdApproval: {breakingChanges: deny, deletion: deny}
         workloadRules:
           - {name: all, maxReplicas: 0, maxResources: {cpu: 100, deviceclass.resource.kubernetes.io/a: 100}, requireDependencies: true}
           - {name: roomy, maxResources: {cpu: 100}}
-          - {name: scoped, maxReplicas: 9, match: {namespaceSelector: '!absent'}}
         ",
     )
 }

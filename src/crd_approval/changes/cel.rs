@@ -20,13 +20,6 @@ pub fn new_rules(old: &Schema<'_>, new: &Schema<'_>, budget: &mut Budget) -> Vec
     if budget.spend(before.len().saturating_mul(after.len())).is_none() {
         return vec![format!("the CEL rules change; {UNPROVEN}")];
     }
-    // A rule about a member that used to be pruned holds for every old object.
-    let lacks = |name: &str| {
-        old.other_member().is_none()
-            && old.properties.get(name).is_null()
-            && new.properties.get(name).get("default").is_null()
-            && !new.properties.get(name).is_null()
-    };
     let dropped = Vec::from_iter(before.iter().filter(|rule| !has(&after, rule)));
     let mut messages = Vec::new();
     for rule in after.iter().filter(|rule| !has(&before, rule)) {
@@ -36,7 +29,7 @@ pub fn new_rules(old: &Schema<'_>, new: &Schema<'_>, budget: &mut Budget) -> Vec
                 && (!other.code.contains("oldSelf") || rule.code.contains("oldSelf"))
         };
         let premises = Vec::from_iter(before.iter().filter(binds).map(|other| &*other.code));
-        if !(Proof { lacks: &lacks, budget }).follows(&premises, &rule.code, MAX_DEPTH) {
+        if !(Proof { old, new, budget }).follows(&premises, &rule.code, MAX_DEPTH) {
             messages.push(match dropped[..] {
                 [only] => format!("the CEL rule changes from {} to {}; {UNPROVEN}", only.shown, rule.shown),
                 _ => format!("the CEL rule {} is new; {UNPROVEN}", rule.shown),
@@ -133,13 +126,13 @@ fn form(mut code: &str) -> Form<'_> {
     }
 }
 
-struct Proof<'p> {
-    /// Whether no old object has this member.
-    lacks: &'p dyn Fn(&str) -> bool,
+struct Proof<'p, 'o, 'n> {
+    old: &'p Schema<'o>,
+    new: &'p Schema<'n>,
     budget: &'p mut Budget,
 }
 
-impl Proof<'_> {
+impl Proof<'_, '_, '_> {
     /// Whether `goal` holds wherever all `premises` do. False if that cannot be shown.
     fn follows(&mut self, premises: &[&str], goal: &str, depth: usize) -> bool {
         let size = premises.iter().map(|premise| premise.len()).sum::<usize>() + goal.len();
@@ -152,7 +145,10 @@ impl Proof<'_> {
             Form::Any(ref parts) => parts.iter().any(|part| self.follows(premises, part, depth)),
             Form::If(condition, then) => self.is_never(condition) || self.follows(premises, then, depth),
             Form::Other(code) => {
-                code == "true" || code.strip_prefix('!').is_some_and(|negated| self.is_absent_member(negated))
+                code == "true"
+                    || code
+                        .strip_prefix('!')
+                        .is_some_and(|negated| is_operand(negated) && self.is_never(negated))
             }
         };
         by_goal
@@ -167,18 +163,46 @@ impl Proof<'_> {
             })
     }
 
+    /// Whether `condition` is false for every old object.
     fn is_never(&self, condition: &str) -> bool {
+        let is_false = |code: &str| self.is_absent_member(code) || self.is_new_choice(code) == Some(true);
         match form(condition) {
-            Form::All(parts) => parts.iter().any(|part| self.is_absent_member(part)),
-            Form::Other(code) => self.is_absent_member(code),
+            Form::All(parts) => parts.into_iter().any(is_false),
+            Form::Other(code) => is_false(code),
             _ => false,
         }
     }
 
-    /// Whether `code` is `has(self.x)` for a member that no old object has.
+    /// Whether `code` is `has(self.x)` for a new member with no default, which used to be pruned.
     fn is_absent_member(&self, code: &str) -> bool {
-        code.strip_prefix("has(self.").and_then(|rest| rest.strip_suffix(')')).is_some_and(self.lacks)
+        code.strip_prefix("has(self.").and_then(|rest| rest.strip_suffix(')')).is_some_and(|name| {
+            let (before, after) = (self.old.properties.get(name), self.new.properties.get(name));
+            self.old.other_member().is_none()
+                && before.is_null()
+                && !after.is_null()
+                && after.get("default").is_null()
+        })
     }
+
+    /// Whether `code` is `self.x=='a'` for a required member whose old enum lacks that value.
+    fn is_new_choice(&self, code: &str) -> Option<bool> {
+        let (name, value) = code.strip_prefix("self.")?.strip_suffix('\'')?.split_once("=='")?;
+        let choices = self.old.properties.get(name).get("enum");
+        let is_required = items(self.old.required).any(|required| required.is(name));
+        Some(
+            is_required
+                && !choices.is_empty()
+                && !value.contains(['\'', '\\'])
+                && !items(choices).any(|choice| choice.is(value)),
+        )
+    }
+}
+
+/// Whether a `!` before `code` negates all of it.
+fn is_operand(code: &str) -> bool {
+    scan(code).all(|(_, character, depth)| {
+        depth != Some(0) || character.is_alphanumeric() || matches!(character, '(' | ')')
+    })
 }
 
 /// Whether two comparisons differ only in a number, and `asked` allows more, as from `x<=5` to `x<=9`.

@@ -92,7 +92,7 @@ impl<'a> Definition<'a> {
 
 impl Version<'_> {
     fn is_served(&self) -> bool {
-        is_true(self.node.get("served"))
+        self.node.get("served").raw() != "false"
     }
 
     fn is_alpha(&self) -> bool {

@@ -180,6 +180,11 @@ fn a_tighter_schema_is_one_finding(#[case] old: &str, #[case] new: &str, #[case]
     "",
     "properties: {a: {}}, x-validations: [{rule: '!has(self.a) || b'}, {rule: 'has(self.a) && c ? b : true'}]"
 )]
+#[case(
+    "required: [t], properties: {t: {enum: [a]}}",
+    "required: [t], properties: {t: {enum: [a, b]}, b: {}}, x-validations: [
+      {rule: \"!(has(self.b) && self.t != 'b')\"}, {rule: \"!(!has(self.b) && self.t == 'b')\"}]"
+)]
 #[case("anyOf: [{minimum: 5}]", "anyOf: [{minimum: 4}, {maximum: 1}]")]
 #[case("oneOf: [{required: [a]}]", "oneOf: [{required: [b]}, {required: [a]}], properties: {b: {}}")]
 #[case("minimum: 5", "allOf: [{minimum: 1}]")]
