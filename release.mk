@@ -51,11 +51,11 @@ TESTS = e2e-tests/cluster
 WEBHOOK =
 
 stand-ins:
-	$(CARGO) build --locked --features host --example stand-ins
+	$(CARGO) build --locked --features host --example stand-ins --bin tidewaiter
 
 cluster-tests: $(MODULE) stand-ins
 	MODULE='$(abspath $(MODULE))' STAND_INS='$(abspath $(TARGET_DIR))/debug/examples/stand-ins' WEBHOOK='$(WEBHOOK)' \
-	  $(BATS) --print-output-on-failure --timing $(TESTS)
+	  TIDEWAITER='$(abspath $(TIDEWAITER))' $(BATS) --print-output-on-failure --timing $(TESTS)
 
 reproducible:
 	e2e-tests/lib/reproducible.sh

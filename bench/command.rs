@@ -40,11 +40,11 @@ deny contains message if {
 "#;
 
 /// The lowest cost of several runs, and the output of the last run.
-struct Cost {
+pub struct Cost {
     wall: f64,
     cpu: f64,
-    bytes: f64,
-    output: String,
+    pub bytes: f64,
+    pub output: String,
 }
 
 /// Prints the figures of the built command, and fails if one misses its target.
@@ -60,7 +60,9 @@ pub fn run(tidewaiter: &Path) -> Result<()> {
     fs::write(folder.join("settings.json"), json!({"deviceAliases": aliases}).to_string())?;
     let mut misses = against_opa(&tidewaiter, folder)?;
     misses.extend(growth(&tidewaiter, folder)?);
+    misses.extend(customizations(&tidewaiter, folder)?);
     misses.extend(pods(&tidewaiter, folder)?);
+    misses.extend(crate::scan::run(&tidewaiter, folder)?);
     ensure!(misses.is_empty(), "the command missed its targets: {}", misses.join("; "));
     Ok(())
 }
@@ -110,6 +112,31 @@ fn growth(tidewaiter: &Path, folder: &Path) -> Result<Option<String>> {
     Ok((cpu.max(memory) >= 13.0).then(|| "check grows faster than its input".into()))
 }
 
+/// A customization for each ten Pods, under a rule that covers every kind.
+fn customizations(tidewaiter: &Path, folder: &Path) -> Result<Option<String>> {
+    fs::write(folder.join("caps.yaml"), "workloadRules: [{name: caps, maxResources: {cpu: 8}}]")?;
+    let customization = |n| {
+        let script = json!({"replicaResource": {"luaScript": "function GetReplicas(o) return 1 end"}});
+        let spec = json!({"target": {"apiVersion": "example.com/v1", "kind": format!("Kind{n}")}, "customizations": script});
+        let kind = "ResourceInterpreterCustomization";
+        json!({"apiVersion": "config.karmada.io/v1alpha1", "kind": kind, "metadata": {"name": format!("kind-{n}")}, "spec": spec})
+    };
+    let cost = |pods: usize| {
+        let objects: Vec<_> =
+            (0..pods / 10).map(customization).chain((0..pods).map(|n| manifest(2 * n))).collect();
+        fs::write(folder.join("mixed.json"), serde_json::to_string(&objects)?)?;
+        let cost = measure(tidewaiter, &["check", "-s", "caps.yaml", "mixed.json"], folder)?;
+        ensure!(
+            cost.output.contains(&format!("{} unchanged", objects.len())),
+            "check did not accept them all"
+        );
+        anyhow::Ok(cost.cpu)
+    };
+    let ratio = cost(20_000)? / cost(2_000)?;
+    println!("check, 10 times the customizations and Pods: {ratio:.1} times the CPU time; target under 13");
+    Ok((ratio >= 13.0).then(|| "check grows faster than its customizations".into()))
+}
+
 /// The list is compact JSON, which gives the worst ratio of memory to input size.
 fn pods(tidewaiter: &Path, folder: &Path) -> Result<Vec<String>> {
     let mut file = BufWriter::new(File::create(folder.join("pods.json"))?);
@@ -142,7 +169,7 @@ fn check(tidewaiter: &Path, folder: &Path, file: &str, count: usize) -> Result<C
     Ok(cost)
 }
 
-fn measure(program: &Path, arguments: &[&str], folder: &Path) -> Result<Cost> {
+pub fn measure(program: &Path, arguments: &[&str], folder: &Path) -> Result<Cost> {
     let mut least = Cost { wall: f64::MAX, cpu: f64::MAX, bytes: f64::MAX, output: String::new() };
     for _ in 0..RUNS {
         let mut time = Command::new("time");
@@ -172,7 +199,7 @@ fn to_yaml(value: &Value) -> Result<String> {
 }
 
 /// Pods and Deployments in turn, each asking for an alias.
-fn manifest(n: usize) -> Value {
+pub fn manifest(n: usize) -> Value {
     let namespace = if n.is_multiple_of(DENIED_EVERY) { "web" } else { "ml" };
     let labels = json!({"app": format!("app-{n}"), "team": "vision"});
     let metadata = json!({"name": format!("worker-{n}"), "namespace": namespace, "labels": labels});

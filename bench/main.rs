@@ -7,6 +7,7 @@ mod latency;
 mod loads;
 mod meter;
 mod profile;
+mod scan;
 mod server;
 mod soak;
 

@@ -41,14 +41,16 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>, Problem> {
     }
 }
 
-/// The policy in a file of settings or of policy resources. No file gives the default settings.
-pub fn policy(path: Option<&Path>) -> Result<Policy, Vec<Problem>> {
-    let Some(path) = path else { return Ok(Policy::default()) };
-    let policy = Policy::read((&name(path), &bytes(path).map_err(|problem| vec![problem])?))?;
-    if policy.settings().next().is_none() {
-        crate::terminal::warning(format_args!("{} is empty, so the default settings apply", name(path)));
+/// The policies in files of settings, of the chart's values or of policy resources. No file gives the default settings.
+pub fn policy(paths: &[PathBuf]) -> Result<Policy, Vec<Problem>> {
+    let files = paths.iter().map(|path| Ok((name(path), bytes(path)?))).collect::<Result<Vec<_>, _>>();
+    let files = files.map_err(|problem| vec![problem])?;
+    for (name, _) in
+        files.iter().filter(|(_, bytes)| yaml::read(bytes).is_ok_and(|documents| documents.is_empty()))
+    {
+        crate::terminal::warning(format_args!("{name} is empty, so the default settings apply"));
     }
-    Ok(policy)
+    Policy::read_all(&Vec::from_iter(files.iter().map(|(name, bytes)| (&**name, &**bytes))))
 }
 
 /// The bytes of a file, or of standard input for `-`.
@@ -84,19 +86,25 @@ pub fn ensure_one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> any
 /// The files at `paths`, each once. Folders are searched in name order, without their hidden entries.
 /// A path that cannot be searched is listed too, so that reading it reports the cause.
 pub fn files(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let mut files = Vec::new();
+    let (mut files, mut folders, mut has_links) = (Vec::new(), HashSet::new(), false);
     for path in paths {
         if is_stdin(path) || !path.is_dir() {
             files.push(path.clone());
             continue;
         }
-        let is_visible =
-            |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let is_wanted = |entry: &DirEntry| {
+            let is_visible = entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+            // Links can lead to one folder in many ways.
+            is_visible
+                && (!entry.file_type().is_dir()
+                    || entry.path().canonicalize().map_or(true, |folder| folders.insert(folder)))
+        };
         for entry in
-            WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible)
+            WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
         {
             match entry {
                 Ok(entry) if entry.file_type().is_file() && has_extension(entry.path()) => {
+                    has_links |= entry.path_is_symlink();
                     files.push(entry.into_path());
                 }
                 Err(error) if error.loop_ancestor().is_none() => {
@@ -108,8 +116,8 @@ pub fn files(paths: &[PathBuf]) -> Vec<PathBuf> {
             }
         }
     }
-    // A single path gives no duplicates, so this common case skips the calls to `canonicalize`.
-    if paths.len() > 1 {
+    // A single path with no links gives no duplicates, so this common case skips the calls to `canonicalize`.
+    if paths.len() > 1 || has_links {
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
     }

@@ -8,11 +8,15 @@ mod host;
 mod input;
 mod interpret;
 mod module;
+mod output;
 mod pods;
 mod query;
+mod scan;
 mod size;
+mod skips;
 mod sources;
 mod terminal;
+mod test;
 mod threads;
 
 use std::io::Write;
@@ -44,6 +48,10 @@ Exit status: 0 fine, 1 a denial or a failed check, 2 bad usage or input.";
 enum Command {
     /// Judge manifests or AdmissionReviews as the cluster would
     Check(check::Args),
+    /// Run the cases of each tidewaiter-test.yaml against its settings
+    Test(test::Args),
+    /// Judge what a live cluster holds, by the installed policies or by new settings
+    Scan(scan::Args),
     /// Show the Pod sets of each workload, with their counts, requests and totals
     Size(size::Args),
     /// Filter, sort and page what `kubectl get pods,services -o json` prints
@@ -69,6 +77,8 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(args) => check::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Scan(args) => scan::run(args),
         Command::Size(args) => size::run(args),
         Command::Pods(args) => pods::run(args),
         Command::Interpret(args) => interpret::run(args),

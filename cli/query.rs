@@ -22,9 +22,9 @@ pub struct Args {
     /// YAML or JSON with one or more queries, bare or under `request`; `-` is standard input
     #[arg(default_value = "-", value_hint = ValueHint::FilePath)]
     path: PathBuf,
-    /// Settings, or a policy resource. They need not say `queries: true`
+    /// Settings, the chart's values, or policy resources; may be repeated. They need not say `queries: true`
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    settings: Option<PathBuf>,
+    settings: Vec<PathBuf>,
     /// How to print each answer
     #[arg(short, long, value_name = "FORMAT", default_value = "json")]
     output: Format,
@@ -43,7 +43,7 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     input::ensure_one_stdin(args.settings.iter().chain([&args.path]))?;
-    let policy = match input::policy(args.settings.as_deref()) {
+    let policy = match input::policy(&args.settings) {
         Ok(policy) => policy,
         Err(problems) => {
             problems.iter().for_each(terminal::problem);

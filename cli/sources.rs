@@ -1,31 +1,43 @@
 //! The arguments that name manifests, settings and the objects of a cluster.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use tidewaiter::offline::{Executor, Inputs, Loaded, parse_namespace};
+use globset::{Glob, GlobMatcher};
+use tidewaiter::offline::{Executor, Inputs, Loaded, parse_namespace, yaml};
 
 use crate::input;
+use crate::skips::{Skips, is_chart_template};
 use crate::threads::Threads;
 
 #[derive(clap::Args)]
 pub struct Sources {
     /// Files, folders, or `-` for standard input. Mappings, customizations and other objects among
     /// them stand for the cluster
-    #[arg(required = true, value_name = "PATH", value_hint = ValueHint::AnyPath)]
-    paths: Vec<PathBuf>,
-    /// Settings, or a ClusterAdmissionPolicy or AdmissionPolicy
+    #[arg(required_unless_present = "settings", value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Settings, the chart's values, or ClusterAdmissionPolicies and AdmissionPolicies; may be repeated
     #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub settings: Option<PathBuf>,
+    pub settings: Vec<PathBuf>,
     /// The namespace of objects that name none [default: default]
     #[arg(short, long, value_parser = parse_namespace)]
     pub namespace: Option<String>,
     /// More objects that stand for the cluster, and are not judged
     #[arg(long, value_name = "PATH", value_hint = ValueHint::AnyPath)]
     cluster: Vec<PathBuf>,
-    /// Pass over documents with no apiVersion and no kind, such as a chart's values
+    /// Leave out the files and folders whose path or name matches, such as 'vendor' or '**/*.patch.yaml'; may be repeated
+    #[arg(long, value_name = "GLOB", value_parser = parse_glob)]
+    exclude: Vec<GlobMatcher>,
+    /// Pass over documents with no apiVersion and no kind
     #[arg(long)]
     skip_non_manifests: bool,
+    /// The paths may be any files, as those of a commit are. Judge the manifests among them, and succeed if there are none
+    #[arg(long)]
+    any_files: bool,
+}
+
+fn parse_glob(pattern: &str) -> Result<GlobMatcher, globset::Error> {
+    Ok(Glob::new(pattern.trim_start_matches("./").trim_end_matches('/'))?.compile_matcher())
 }
 
 impl Sources {
@@ -36,7 +48,7 @@ impl Sources {
 
     /// `old` names the objects that the inputs update.
     pub fn load(&self, old: &[PathBuf]) -> Loaded {
-        let (old, cluster) = (input::files(old), input::files(&self.cluster));
+        let (old, cluster) = (self.files(old), self.files(&self.cluster));
         // An input folder may contain the files of `-s`, `--old` and `--cluster`. They are not judged.
         let option_files: Vec<_> = self.settings.iter().chain(&old).chain(&cluster).collect();
         let is_option_file = |file: &PathBuf| {
@@ -44,24 +56,56 @@ impl Sources {
                 file.file_name() == other.file_name() && file.canonicalize().ok() == other.canonicalize().ok()
             })
         };
-        let mut inputs = input::files(&self.paths);
+        let mut inputs = self.files(&self.paths);
         inputs.retain(|file| !is_option_file(file) || self.paths.contains(file));
+        let required = self.paths.iter().filter(|_| !self.any_files);
         Loaded {
             inputs: self.read(&inputs),
-            input_names: self.paths.iter().map(|path| input::name(path)).collect(),
+            input_names: required.map(|path| input::name(path)).collect(),
             old: self.read(&old),
             cluster: self.read(&cluster),
         }
     }
 
+    fn files(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let mut files = input::files(paths);
+        files.retain(|file| !self.is_excluded(file, paths));
+        let skips = Skips::new(&files);
+        files.retain(|file| match self.any_files {
+            true => !skips.is_no_manifest(file) && !is_chart_template(file),
+            false => !skips.is_no_manifest(file) || paths.contains(file),
+        });
+        files
+    }
+
+    /// A pattern may match the file or a folder above it: by name, as written, or from one of `paths`.
+    fn is_excluded(&self, file: &Path, paths: &[PathBuf]) -> bool {
+        let starts = [Path::new(""), Path::new(".")].into_iter().chain(paths.iter().map(PathBuf::as_path));
+        self.exclude.iter().any(|glob| {
+            let mut places =
+                starts.clone().filter_map(|start| file.strip_prefix(start).ok()).flat_map(Path::ancestors);
+            places.any(|place| {
+                place.file_name().is_some_and(|name| glob.is_match(name) || glob.is_match(place))
+            })
+        })
+    }
+
     fn read(&self, files: &[PathBuf]) -> Inputs {
         let threads = Threads::new("Reading", files.len());
         let read = |path: &PathBuf| match input::bytes(path) {
+            // Such a file need not even be valid YAML.
+            Ok(bytes)
+                if self.any_files && yaml::decode(&bytes).is_ok_and(|text| !text.contains("apiVersion")) =>
+            {
+                [Inputs::default()]
+            }
             Ok(bytes) => [Inputs::read_with((&input::name(path), &bytes), &threads)],
             Err(problem) => [problem.into()],
         };
         let mut inputs: Inputs = threads.flat_map(files, read).into_iter().collect();
-        inputs.problems.retain(|problem| !(problem.is_foreign && self.skip_non_manifests));
+        inputs
+            .problems
+            .retain(|problem| !(problem.is_foreign && (self.skip_non_manifests || self.any_files)));
         inputs
     }
 }

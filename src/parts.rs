@@ -90,3 +90,25 @@ pub fn advice(settings: Node<'_>, now: i64) -> Vec<String> {
     let settings = Settings::unchecked(settings);
     PARTS.iter().flat_map(|part| (part.advice)(settings)).chain(exceptions::advice(settings, now)).collect()
 }
+
+/// The `apiVersion` and `kind` of the stored objects that `settings` concern. A kind may come more than once.
+#[cfg(feature = "offline")]
+pub fn stored_kinds(settings: Node<'_>, host: &dyn crate::Host) -> Vec<(String, String)> {
+    let settings = Settings::unchecked(settings);
+    let by_routes = |part: &Part| {
+        let is_on = !settings.section(part.name).get("mode").is("ignore");
+        let creates = |route: &&Route| {
+            is_on && route.subresource.is_empty() && route.operations.contains(&admission::Operation::Create)
+        };
+        part.routes
+            .iter()
+            .filter(creates)
+            .flat_map(facts::resources)
+            .map(|resource| resource.names())
+            .collect()
+    };
+    PARTS
+        .iter()
+        .flat_map(|part| part.stored_kinds.map_or_else(|| by_routes(part), |own| own(settings, host)))
+        .collect()
+}

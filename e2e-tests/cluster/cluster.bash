@@ -32,6 +32,7 @@ source "$BATS_TEST_DIRNAME/kubectl.bash"
 source "$BATS_TEST_DIRNAME/audit-log.bash"
 
 STAND_INS=${STAND_INS:-$ROOT/target/debug/examples/stand-ins}
+TIDEWAITER=${TIDEWAITER:-$ROOT/target/debug/tidewaiter}
 
 can_start_cluster() {
   [[ -z $(missing_programs "${CLUSTER_PROGRAMS[@]}") ]]

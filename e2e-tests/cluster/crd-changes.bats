@@ -28,7 +28,7 @@ apply() {
 # breaks FILTER FINDING: the sample is valid at first. The change is denied with that finding, and passes with a new review.
 breaks() {
   apply definition 1 .
-  eventually "$PATIENCE" dry_run sample | holds '.spec == {size: 7, color: "Red", tags: ["a", "a"], extra: {note: 1}}'
+  eventually "$PATIENCE" is_stored_as '. == {size: 7, color: "Red", tags: ["a", "a"], extra: {note: 1}}'
   denied_by crd-approval "$2" apply definition 1 "$1"
   prints "Warning: $2" apply definition 2 "$1"
 }
@@ -37,7 +37,7 @@ is_refused() {
   eventually "$PATIENCE" fails_with "$1" dry_run sample
 }
 
-is_pruned_to() {
+is_stored_as() {
   sample | kubectl create --validate=false --dry-run=server -o json -f - | holds ".spec | $1"
 }
 
@@ -73,12 +73,12 @@ is_pruned_to() {
 
 @test "a removed field" {
   breaks 'del(.properties.color)' 'v1 spec.color: the field is removed'
-  eventually "$PATIENCE" is_pruned_to 'has("color") | not'
+  eventually "$PATIENCE" is_stored_as 'has("color") | not'
 }
 
 @test "pruning that is switched on" {
   breaks '.properties.extra = {type: "object"}' 'v1 spec.extra: x-kubernetes-preserve-unknown-fields'
-  eventually "$PATIENCE" is_pruned_to '.extra == {}'
+  eventually "$PATIENCE" is_stored_as '.extra == {}'
 }
 
 @test "a looser schema passes in silence" {

@@ -32,17 +32,16 @@ stored() {
     and main.resources.limits == {"nvidia.com/gpu": "1", "nvidia.com/gpumem": "10k", "nvidia.com/gpucores": "25"}'
   stored attestation enclave 'main.env == [{name: "SGX_AESM_ADDR", value: "1"}] and .volumes[0].hostPath.path == "/var/run/aesmd"
     and main.resources.limits == {"sgx.intel.com/epc": "1048576", "sgx.intel.com/enclave": "1", "sgx.intel.com/provision": "1"}'
+  stored by-class class 'main.resources.limits == {"deviceclass.resource.kubernetes.io/cards.example.com": "2"}'
   stored research plugin 'main.resources.limits == {"vendor.example/accelerator": "2"}'
 }
 
-@test "the scheduler allocates the same manifest's devices from a ResourceSlice, by class and by claim template" {
+@test "the scheduler allocates the same manifest's devices from a ResourceSlice, through a class and through a claim template" {
   sed "s/NODE/$NODE/; s/\[{name: card-0}\]/[{name: a}, {name: b}, {name: c}, {name: d}]/; /^kind: ResourceClaim/,\$d" "$FIXTURES/device.yaml" |
-    sed '$d' | kubectl create -f -
+    sed '$d; s|^spec: {}|spec: {extendedResourceName: vendor.example/accelerator}|' | kubectl create -f -
   create claim_template by-claim one-card cards.example.com 1
-  # The scheduler must know the class before there is a node, or it binds the Pod with no device.
-  await_object deviceclass/cards.example.com true
   add_node
-  for namespace in by-class by-claim; do
+  for namespace in research by-claim; do
     await_pods 'running | length == 1' -n $namespace
     kubectl get resourceclaims -n $namespace -o json | holds '[.items[].status.allocation.devices.results[].device] | unique | length == 2'
   done

@@ -28,6 +28,7 @@ start_control_plane() {
   jq -n '{apiVersion: "audit.k8s.io/v1", kind: "Policy", omitStages: ["RequestReceived"], rules: [
     {level: "None", users: ["system:apiserver"]},
     {level: "None", resources: [{group: "", resources: ["events"]}, {group: "events.k8s.io"}]},
+    {level: "Metadata", resources: [{group: "", resources: ["secrets"]}]},
     {level: "Metadata", verbs: ["create", "update", "patch", "delete", "deletecollection"]}]}' >"$api/audit.json"
   openssl genrsa -out "$api/accounts.key" 2048 2>/dev/null
   start_server "$api" kube-apiserver --etcd-servers="$etcd" --cert-dir="$api" \

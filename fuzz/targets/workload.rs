@@ -14,7 +14,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     }
     let loaded = offline::Loaded { inputs, cluster: read("cluster", CLUSTER), ..Default::default() };
-    let check = offline::Check::new(offline::Policy::read(("settings", SETTINGS)), loaded, Options::default());
+    let check =
+        offline::Check::new(offline::Policy::read(("settings", SETTINGS)), loaded, Options::default());
     check.run(None, &offline::Sequential, |_| (), |_, ()| ());
     for workload in check.sizes(&offline::Sequential).workloads {
         assert!(workload.size.pods >= Some(0) || workload.size.pods.is_none(), "{workload:?}");

@@ -78,6 +78,10 @@ file: string,
  */
 line: number,
 /**
+ * The file that Helm or Kustomize has rendered it from, if their output says so.
+ */
+source?: string,
+/**
  * The object's `apiVersion`.
  */
 apiVersion: string,

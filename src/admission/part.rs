@@ -4,6 +4,7 @@
 //! from these declarations. After changing one, run `make generate`.
 
 use super::{Context, Failure, Findings, Operation, Request, Settings};
+use crate::host::Host;
 use crate::json::{Error, Node};
 use crate::k8s::ApiResource;
 use crate::k8s::kinds::{self, WorkloadKind};
@@ -25,6 +26,9 @@ pub struct Part {
     pub names: &'static [(&'static str, &'static [&'static str])],
     /// What `check` should point out about settings that are valid.
     pub advice: fn(Settings<'_>) -> Vec<String>,
+    /// The `apiVersion` and `kind` of the stored objects that it judges under these settings. With `None`, those of its
+    /// routes for a CREATE, unless the `mode` of its section is `ignore`.
+    pub stored_kinds: Option<StoredKinds>,
 }
 
 impl Part {
@@ -38,8 +42,11 @@ impl Part {
         accounts: Vec::new,
         names: &[],
         advice: |_| Vec::new(),
+        stored_kinds: None,
     };
 }
+
+pub type StoredKinds = fn(Settings<'_>, &dyn Host) -> Vec<(String, String)>;
 
 /// Adds all that is wrong with a section, which is not empty. Other sections report their own faults.
 pub type SectionCheck = fn(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>);

@@ -24,7 +24,7 @@ use translation::Translation;
 
 use crate::admission::Operation::{Create, Update};
 use crate::admission::{
-    Call, Context, Denies, Failure, Findings, Mode, Part, Read, Resources, Route, Section,
+    Call, Context, Denies, Failure, Findings, Mode, Part, Read, Resources, Route, Section, Settings,
 };
 use crate::json::Error;
 use crate::k8s::core;
@@ -66,6 +66,8 @@ pub const PART: Part = Part {
         },
     ],
     reads: || vec![("fpga.fromCluster", &MAPPINGS)],
+    #[cfg(feature = "offline")]
+    stored_kinds: Some(stored_kinds),
     ..Part::EMPTY
 };
 
@@ -219,14 +221,28 @@ fn read_pods<'a>(
     }
 }
 
-fn has_aliases(cx: Context<'_>) -> bool {
-    !cx.settings.section(aliases::RULE).is_empty() || !cx.settings.section(settings::DOMAINS).is_empty()
+fn has_aliases(all: Settings<'_>) -> bool {
+    !all.section(aliases::RULE).is_empty() || !all.section(settings::DOMAINS).is_empty()
+}
+
+#[cfg(feature = "offline")]
+fn stored_kinds(all: Settings<'_>, _: &dyn crate::host::Host) -> Vec<(String, String)> {
+    use crate::k8s::kinds::{KINDS, Kinds};
+
+    let with_fpga = !all.section(fpga::RULE).get("mode").is("ignore");
+    if !with_fpga && !(has_aliases(all) && settings::mode(all) != Ok(Mode::Ignore)) {
+        return Vec::new();
+    }
+    let own = Kinds::read(all.section(Kinds::SECTION)).unwrap_or_default();
+    let workloads =
+        own.iter().map(|kind| kind.resource.names()).chain(KINDS.iter().map(|kind| kind.resource.names()));
+    workloads.chain(fpga::RESOURCES.iter().filter(|_| with_fpga).map(|resource| resource.names())).collect()
 }
 
 /// Denies a Pod that cannot be read, in the stricter of the two modes.
 fn report_unreadable(cx: Context<'_>, error: Error, out: &mut Findings) -> Result<(), Failure> {
     let fpga = (cx.settings.section(fpga::RULE).decode::<fpga::Settings>()?.mode, fpga::RULE);
-    let aliases = has_aliases(cx).then(|| settings::mode(cx.settings)).transpose()?;
+    let aliases = has_aliases(cx.settings).then(|| settings::mode(cx.settings)).transpose()?;
     let (mode, rule) = aliases.map_or(fpga, |mode| fpga.min((mode, aliases::RULE)));
     out.run_rule(rule, mode, |_| Err(error.into()));
     Ok(())
@@ -249,7 +265,7 @@ fn each_translator<'a>(
     }
     let has_others =
         names().any(|name| !name.starts_with(fpga::PREFIX)) || pods.iter().any(|pod| !pod.claims.is_empty());
-    if has_others && has_aliases(cx) {
+    if has_others && has_aliases(cx.settings) {
         out.run_rule(aliases::RULE, settings::mode(cx.settings)?, |out| {
             check(&mut Aliases::new(cx, namespace)?, out)
         });

@@ -21,6 +21,12 @@ impl<'a> ApiResource<'a> {
         Self { api_version, kind, plural, other_versions: &[] }
     }
 
+    /// Its preferred `apiVersion` and its kind.
+    #[cfg(feature = "offline")]
+    pub(crate) fn names(&self) -> (String, String) {
+        (self.api_version.into(), self.kind.into())
+    }
+
     /// The API group, which is empty for the core group.
     pub fn group(&self) -> &'a str {
         split_api_version(self.api_version).0

@@ -11,7 +11,7 @@ use super::response::Response;
 use super::size::WorkloadSize;
 use super::{Manifest, Operation, Options, Policy, Problem, Report, Run, encode};
 use crate::admission::scope::NAMESPACE;
-use crate::host::{Host, Place};
+use crate::host::Host;
 use crate::json::{self, Document, Edits, Node};
 use crate::k8s::kinds::Kinds;
 use crate::parts;
@@ -67,6 +67,42 @@ impl Checker {
         Ok(checker)
     }
 
+    /// A checker with no inputs, whose reads go to a real cluster.
+    pub(super) fn live(
+        policy: Policy,
+        cluster: Arc<dyn Host + Send + Sync>,
+        options: Options,
+    ) -> Result<Self, Problem> {
+        let mut checker = Self::new(policy, Vec::new(), Vec::new(), Vec::new(), options)?;
+        if let Some(unshared) = Arc::get_mut(&mut checker.cluster) {
+            unshared.live = Some(std::panic::AssertUnwindSafe(cluster));
+        }
+        Ok(checker)
+    }
+
+    /// The settings of each policy.
+    pub(super) fn settings(&self) -> impl Iterator<Item = Node<'_>> {
+        self.resources.iter().map(|resource| resource.settings.root())
+    }
+
+    pub(super) fn is_sent(&self, group: &str, plural: &str) -> bool {
+        self.resources.iter().any(|resource| resource.scope.covers_create(group, plural))
+    }
+
+    /// Judges an object of the real cluster. `None` if no policy would get it.
+    pub(super) fn check_stored(&self, manifest: Manifest) -> Result<Option<Report>, Problem> {
+        let request = self.request(&manifest, None)?;
+        let is_excluded = |sent: Document<'_>| {
+            self.resources
+                .iter()
+                .all(|resource| matches!(resource.scope.exclusion(sent.root(), &self.cluster), Ok(Some(_))))
+        };
+        if Document::parse(&request.json).is_ok_and(is_excluded) {
+            return Ok(None);
+        }
+        self.report(&manifest.into(), &request, None).map(Some)
+    }
+
     /// Turns on `fromCluster` for the mappings and customizations among the inputs, and adds the notes.
     fn prepare(&mut self) -> Result<(), json::Error> {
         let has_settings = !self.resources.is_empty();
@@ -92,6 +128,7 @@ impl Checker {
                 }
             }
         }
+        self.resources.iter_mut().try_for_each(PolicyResource::divide_customizations)?;
         self.all_settings = policy::merged_settings(&self.resources)?;
         if self.resources.iter().any(|resource| resource.scope.has_conditions) {
             self.notes.push("matchConditions are not evaluated, and count as met".into());
@@ -129,12 +166,20 @@ impl Checker {
         if !is_judged(manifest, &self.cluster.options) {
             return Ok(None);
         }
-        let request = self.request(manifest, old.as_deref())?;
+        self.report(manifest, &self.request(manifest, old.as_deref())?, module).map(Some)
+    }
+
+    fn report(
+        &self,
+        manifest: &Arc<Manifest>,
+        request: &Request,
+        module: Option<Module<'_>>,
+    ) -> Result<Report, Problem> {
         let report = || {
             let (sent, response) = self.admit(manifest, &request.json, module)?;
-            Report::new(manifest, self.cluster.namespace(manifest), &request, sent.root(), response)
+            Report::new(manifest, self.cluster.namespace(manifest), request, sent.root(), response)
         };
-        report().map(Some).map_err(|error: json::Error| {
+        report().map_err(|error: json::Error| {
             Problem::new(&manifest.file, Some(manifest.document.line()), error.to_string())
         })
     }
@@ -181,7 +226,8 @@ impl Checker {
             was_sent = true;
             outcome
                 .merge(self.evaluate(manifest, resource, request, module)?.apply_resource_options(resource));
-            if outcome.code.is_some() {
+            // The validating policies would only complain that the object was not changed. Plain settings all have their say.
+            if outcome.code.is_some() && resource.mutating && !resource.name.is_empty() {
                 break;
             }
         }
@@ -208,7 +254,7 @@ impl Checker {
         module: Option<Module<'_>>,
     ) -> Result<Response, json::Error> {
         let host = Arc::new(RequestHost::new(self.cluster.clone(), manifest.clone()));
-        let settings = resource.settings.root();
+        let settings = resource.settings_for(manifest);
         let payload = || encode::payload(request.raw(), settings.raw());
         // `crate::judge` is faster, since the settings are parsed already, but it has no size limit.
         let verdict = match request.raw().len() + settings.raw().len() > crate::MAX_PAYLOAD / 2 {
@@ -228,11 +274,7 @@ impl Checker {
             resource.scope.needs_labels() || host.reads().iter().any(|(_, kind)| kind == NAMESPACE.kind);
         // If the policy has nothing to say, the labels could not have changed that.
         let has_effect = !response.findings.is_empty() || response.object.is_some();
-        if needs_labels
-            && has_effect
-            && !namespace.is_empty()
-            && self.cluster.find(Place::of(NAMESPACE, None), namespace).is_none()
-        {
+        if needs_labels && has_effect && !namespace.is_empty() && !self.cluster.has_namespace(namespace) {
             response.warn(format!(
                 "a namespaceSelector could not be evaluated, because the Namespace {namespace} is not among the inputs; \
                  it was assumed to match, unless it is an exception's. Add the Namespace to the inputs or to --cluster"

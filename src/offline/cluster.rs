@@ -1,6 +1,7 @@
 //! A cluster that is made of the input objects.
 
 use std::collections::{BTreeMap, HashMap};
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
@@ -9,7 +10,7 @@ use serde_json::value::RawValue;
 use super::encode::{EmptyObject, Metadata, Raw};
 use super::{Manifest, Options, defaults, discovery};
 use crate::admission::scope::{LABELS_UNKNOWN, NAMESPACE};
-use crate::host::{Place, ReadError};
+use crate::host::{Host, Place, ReadError};
 use crate::json::{self, Document, Edits, Node, quote, to_text};
 use crate::k8s::kinds::Kinds;
 use crate::k8s::split_api_version;
@@ -23,6 +24,10 @@ pub struct Cluster {
     definitions: HashMap<String, HashMap<String, Definition>>,
     /// The settings' `workloadKinds`, which name their plurals.
     own_kinds: Kinds,
+    /// The JSON text of the interpreter customizations, by the kind that each is for.
+    customizations: OnceLock<HashMap<String, Vec<String>>>,
+    /// A real cluster, which then answers all reads. It is only read, so a panic cannot leave it half changed.
+    pub live: Option<AssertUnwindSafe<Arc<dyn Host + Send + Sync>>>,
 }
 
 /// The objects of one kind. Cluster-scoped objects are under the empty namespace.
@@ -50,7 +55,14 @@ impl Cluster {
         own_kinds: Kinds,
         options: Options,
     ) -> Self {
-        let mut cluster = Self { options, own_kinds, objects: HashMap::new(), definitions: HashMap::new() };
+        let mut cluster = Self {
+            options,
+            own_kinds,
+            customizations: OnceLock::new(),
+            live: None,
+            objects: HashMap::new(),
+            definitions: HashMap::new(),
+        };
         let objects = manifests.filter(|manifest| !manifest.is_request);
         // Definitions come first, since they decide which objects have a namespace.
         for manifest in objects.clone() {
@@ -88,7 +100,7 @@ impl Cluster {
         let (group, kind) = manifest.group_kind();
         let defined = self.definition(manifest).map(|definition| definition.cluster_scoped);
         match &*manifest.namespace {
-            namespace if manifest.is_request => namespace,
+            namespace if manifest.is_request || manifest.plural.is_some() => namespace,
             _ if defined.unwrap_or_else(|| discovery::is_cluster_scoped(group, kind)) => "",
             "" => self.options.namespace.as_deref().unwrap_or("default"),
             namespace => namespace,
@@ -99,7 +111,11 @@ impl Cluster {
     pub fn plural(&self, manifest: &Manifest) -> String {
         let (group, kind) = manifest.group_kind();
         let described = || Some(self.own_kinds.find(&manifest.api_version, kind)?.resource.plural.into());
-        let defined = self.definition(manifest).map(|found| found.plural.clone());
+        let defined = manifest
+            .plural
+            .as_deref()
+            .or(self.definition(manifest).map(|found| &*found.plural))
+            .map(String::from);
         defined.or_else(described).unwrap_or_else(|| discovery::plural(group, kind))
     }
 
@@ -178,6 +194,9 @@ impl Cluster {
 
     /// Answers [`crate::Host::get`].
     pub fn get(&self, place: Place<'_>, name: &str) -> Result<Option<String>, ReadError> {
+        if let Some(live) = &self.live {
+            return live.get(place, name, false);
+        }
         if let Some(manifest) = self.find(place, name) {
             return Ok(Some(self.stored(manifest)?));
         }
@@ -196,11 +215,36 @@ impl Cluster {
         Ok(is_everywhere.then(|| to_text(&EmptyObject { api_version: "v1", kind: place.kind, metadata })))
     }
 
+    /// The list of only those customizations that are for `kind`. `place` is that of all customizations.
+    pub fn customizations_for(&self, place: Place<'_>, kind: &str) -> String {
+        let by_target = self.customizations.get_or_init(|| {
+            let mut by_target = HashMap::<_, Vec<_>>::new();
+            for manifest in
+                self.collections(place).into_iter().flat_map(|collection| collection.by_name.values())
+            {
+                by_target
+                    .entry(manifest.target_kind().unwrap_or_default())
+                    .or_default()
+                    .extend(self.stored(manifest));
+            }
+            by_target
+        });
+        format!(r#"{{"items":[{}]}}"#, by_target.get(kind).map(|items| items.join(",")).unwrap_or_default())
+    }
+
+    /// Whether the labels of a namespace are known.
+    pub fn has_namespace(&self, name: &str) -> bool {
+        self.live.is_some() || self.find(Place::of(NAMESPACE, None), name).is_some()
+    }
+
     /// Answers [`crate::Host::list`].
     pub fn list(&self, place: Place<'_>) -> Result<String, ReadError> {
         #[derive(Serialize)]
         struct List<'a> {
             items: Vec<&'a RawValue>,
+        }
+        if let Some(live) = &self.live {
+            return live.list(place);
         }
         let stored = |manifest: &Arc<Manifest>| {
             serde_json::value::to_raw_value(&Raw(&self.stored(manifest)?)).map_err(serde::de::Error::custom)

@@ -24,7 +24,7 @@ fn container_requests(container: Node<'_>, edits: &mut Edits) -> Result<(), Erro
     if requests.is_null() {
         return edits.set(resources, "requests", limits.raw().into());
     }
-    let requested = requests.sorted()?;
+    let requested = std::collections::BTreeMap::from_iter(requests.entries()?);
     for (name, quantity) in limits.entries()?.filter(|(name, _)| !requested.contains_key(name)) {
         edits.set(requests, &name, quantity.raw().into())?;
     }
@@ -46,6 +46,18 @@ pub fn built_in(object: Node<'_>, (group, kind): (&str, &str), edits: &mut Edits
         }
     }
     let pod = object.at_path(paths.template)?.field("spec")?;
+    // The API server decodes a null quantity as 0.
+    let containers = pod
+        .fields(["initContainers", "containers"])?
+        .into_iter()
+        .flat_map(|list| list.items().into_iter().flatten());
+    let lists = containers
+        .flat_map(|container| ["limits", "requests"].map(|side| container.get("resources").get(side)));
+    for (_, quantity) in
+        lists.flat_map(|list| list.entries().into_iter().flatten()).filter(|(_, quantity)| quantity.is_null())
+    {
+        edits.replace(quantity, quote("0"));
+    }
     match pod.field("serviceAccount")? {
         old_spelling if old_spelling.is_null() => Ok(()),
         old_spelling => fill(pod, "serviceAccountName", old_spelling.raw(), edits),

@@ -10,6 +10,15 @@ use crate::parts::facts;
 /// The group and kind of what wraps the objects in a file.
 const WRAPPERS: [(&str, &str); 2] = [("", "List"), ("admission.k8s.io", "AdmissionReview")];
 
+/// The group and kind of what is sent to a subresource that the policy judges.
+const SUBRESOURCE_BODIES: [(&str, &str); 5] = [
+    ("autoscaling", "Scale"),
+    ("policy", "Eviction"),
+    ("", "PodExecOptions"),
+    ("", "PodAttachOptions"),
+    ("", "PodPortForwardOptions"),
+];
+
 /// The group and kind of everything that the policy judges or unwraps.
 static KNOWN: LazyLock<BTreeSet<(&str, &str)>> = LazyLock::new(|| {
     let judged = facts::judged_resources().map(|resource| (resource.group(), resource.kind));
@@ -22,6 +31,11 @@ static KNOWN: LazyLock<BTreeSet<(&str, &str)>> = LazyLock::new(|| {
 pub fn misspelling(group: &str, kind: &str) -> Option<String> {
     if !is_well_formed(kind) {
         return Some("a kind has only ASCII letters, digits and dashes".into());
+    }
+    if SUBRESOURCE_BODIES.contains(&(group, kind)) {
+        return Some(format!(
+            "a {kind} is no object, and does not say what it is for; give the AdmissionReview of the request"
+        ));
     }
     if KNOWN.contains(&(group, kind)) || discovery::is_built_in(group, kind) {
         return None;

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Executor, File, Problem, Sequential, clusterfile, kinds, yaml};
+use super::{Executor, File, Problem, Sequential, clusterfile, kinds, origin, yaml};
 use crate::hooks::is_sealer_group;
 use crate::json::{self, Edits, Kind, Node, quote};
 use crate::k8s::{api_version, split_api_version};
+
+pub(super) const CUSTOMIZATION: &str = "ResourceInterpreterCustomization";
 
 /// One object or admission request of an input file.
 #[derive(Debug, Clone)]
@@ -22,6 +24,10 @@ pub struct Manifest {
     pub(super) namespace: Box<str>,
     /// Whether it is an item of a typed list that leaves out `apiVersion` and `kind`.
     pub(super) is_bare: bool,
+    /// The file that Helm or Kustomize has rendered it from.
+    pub(super) source: Option<Box<str>>,
+    /// Its resource name, if a cluster has told it.
+    pub(super) plural: Option<Box<str>>,
 }
 
 /// The manifests of some files, and the problems of the documents that could not be read.
@@ -68,10 +74,20 @@ impl Inputs {
                 let mut inputs =
                     Self { manifests: Vec::with_capacity(documents.len()), problems: Vec::new() };
                 documents.into_iter().for_each(|document| inputs.add(file, document, ("", "")));
+                for manifest in inputs.manifests.iter_mut().filter(|manifest| manifest.source.is_none()) {
+                    manifest.source = origin::of_helm(section.text()).map(Into::into);
+                }
                 inputs
             }
             Err(error) => Problem::unreadable(file, error).into(),
         }
+    }
+
+    /// Reads an item of a list whose `apiVersion` and `kind` are `implied`.
+    pub(super) fn item(file: &Arc<str>, document: yaml::Document, implied: (&str, &str)) -> Self {
+        let mut inputs = Self::default();
+        inputs.add(file, document, implied);
+        inputs
     }
 
     /// Adds a document. `implied` is the `apiVersion` and `kind` that its list gives it.
@@ -147,6 +163,8 @@ impl Inputs {
             name: if name.text()?.is_empty() { generate_name } else { name }.text()?.into(),
             namespace: namespace.text()?.into(),
             is_bare,
+            source: origin::of_kustomize(metadata).map(Into::into),
+            plural: None,
         }))
     }
 }
@@ -194,12 +212,28 @@ impl Manifest {
             name: identity("name"),
             namespace: identity("namespace"),
             is_bare: false,
+            source: None,
+            plural: None,
         })
     }
 
     /// The document with its lines.
     pub fn document(&self) -> &yaml::Document {
         &self.document
+    }
+
+    /// The kind that an interpreter customization is for.
+    pub(super) fn target_kind(&self) -> Option<String> {
+        Some(self.document.parse().ok()?.root().at(&["spec", "target", "kind"]).ok()?.text().ok()?.into())
+    }
+
+    /// The only kind whose customizations can matter to this input. `None` if others can, as for an owner or a Scale.
+    pub(super) fn interpreted_kind(&self) -> Option<String> {
+        match &*self.kind {
+            _ if self.is_request || self.document.json().contains("\"ownerReferences\"") => None,
+            CUSTOMIZATION => self.target_kind(),
+            kind => Some(kind.into()),
+        }
     }
 
     /// The API group and the kind.

@@ -14,6 +14,8 @@
 //! assert!(run.results[0].diff().contains("+        nvidia.com/mig-1g.5gb"));
 //! ```
 
+mod apply;
+pub mod audit;
 mod change;
 mod checker;
 mod cluster;
@@ -24,6 +26,7 @@ mod encode;
 mod executor;
 mod kinds;
 mod manifest;
+mod origin;
 pub mod pods;
 mod policy;
 pub mod query;
@@ -34,6 +37,7 @@ mod response;
 mod run;
 mod scope;
 pub mod size;
+mod values;
 pub mod yaml;
 
 pub use checker::{Checker, Module};

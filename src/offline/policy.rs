@@ -1,9 +1,11 @@
 //! The settings to judge by: plain ones, or those of Kubewarden policy resources.
 
-use serde_json::Value;
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
 
 use super::scope::Scope;
-use super::{File, Inputs, Problem, yaml};
+use super::{File, Inputs, Manifest, Problem, values, yaml};
 use crate::json::{self, Document, Edits, Kind, Node};
 
 /// Valid settings, and how they are deployed. The default is `{}`.
@@ -26,18 +28,53 @@ pub(super) struct PolicyResource {
     pub scope: Scope,
     /// The `apiVersion` and `kind` of what it may read; `None` for anything.
     pub grants: Option<Vec<(String, String)>>,
+    /// If there are many customizations: the settings with only those for one kind, and under "" with none.
+    by_kind: HashMap<String, Document<'static>>,
 }
 
 impl Policy {
-    /// Reads a file of settings, or one with policy resources such as `helm template` prints.
+    /// Reads several files. Those with the chart's values are merged as by Helm, and each of the others is a policy of its own.
+    pub fn read_all(files: &[File<'_>]) -> Result<Self, Vec<Problem>> {
+        let values_in = |(_, bytes): &File<'_>| {
+            let document = yaml::read_one(bytes).ok()??;
+            values::are_values(document.parse().ok()?.root())
+                .then(|| serde_json::from_str::<Value>(document.json()).ok())?
+        };
+        let (mut files, mut merged) = (files.to_vec(), Value::Null);
+        let names =
+            Vec::from_iter(files.iter().filter(|file| values_in(file).is_some()).map(|(name, _)| *name));
+        if names.len() > 1 {
+            files.retain(|file| {
+                values_in(file).map(|values| json_patch::merge(&mut merged, &values)).is_none()
+            });
+        }
+        let (name, merged) = (names.join(" with "), merged.is_object().then(|| merged.to_string()));
+        let (mut resources, mut problems) = (Vec::new(), Vec::new());
+        for file in files.into_iter().chain(merged.as_ref().map(|merged| (&*name, merged.as_bytes()))) {
+            match Self::read(file) {
+                Ok(policy) => resources.extend(policy.resources),
+                Err(found) => problems.extend(found),
+            }
+        }
+        resources.sort_by_key(|resource| !resource.mutating);
+        if problems.is_empty() { Ok(Self { resources }) } else { Err(problems) }
+    }
+
+    /// Reads a file of settings, of the chart's values, or with policy resources such as `helm template` prints.
     pub fn read((file, bytes): File<'_>) -> Result<Self, Vec<Problem>> {
         let documents = yaml::read(bytes).map_err(|error| vec![Problem::unreadable(file, error)])?;
         let has_kind = |document: &yaml::Document| {
-            document.parse().is_ok_and(|parsed| parsed.root().field("kind").is_ok_and(|kind| !kind.is_null()))
+            let is_object = |node: Node<'_>| !node.get("kind").is_null();
+            document.parse().is_ok_and(|parsed| {
+                is_object(parsed.root()) || parsed.root().items().is_ok_and(|mut items| items.any(is_object))
+            })
         };
         let mut resources = match &documents[..] {
             _ if documents.iter().any(has_kind) => read_resources(file, Inputs::read((file, bytes)))?,
             [] => Vec::new(),
+            [one] if one.parse().is_ok_and(|parsed| values::are_values(parsed.root())) => {
+                vec![read_and_validate(file, one, "settings", PolicyResource::of_values)?]
+            }
             [settings] => vec![read_and_validate(file, settings, "", PolicyResource::plain)?],
             [_, second, ..] => {
                 let message = "settings are one document, and here is a second";
@@ -155,6 +192,7 @@ impl PolicyResource {
             message: String::new(),
             scope: Scope::default(),
             grants: None,
+            by_kind: HashMap::new(),
         })
     }
 
@@ -183,6 +221,48 @@ impl PolicyResource {
         })
     }
 
+    /// The chart's values, as one policy. The keys under `parts` are not applied.
+    fn of_values(values: Node<'_>) -> Result<Self, json::Error> {
+        let all: Value = serde_json::from_str(values.raw()).map_err(serde::de::Error::custom)?;
+        let resource = json!({"spec": {"namespaceSelector": values::namespace_selector(&all)}});
+        Ok(Self {
+            name: "of the chart".into(),
+            is_monitor_mode: values.get("mode").is("monitor"),
+            scope: Scope::read(Document::parse(resource.to_string())?.root())?,
+            ..Self::plain(values.field("settings")?)?
+        })
+    }
+
+    /// Prepares [`Self::settings_for`]. Were each input to get all customizations, the time would grow with the
+    /// product of the two numbers.
+    pub fn divide_customizations(&mut self) -> Result<(), json::Error> {
+        let (root, mut by_kind) = (self.settings.root(), HashMap::from([(String::new(), Vec::new())]));
+        let list = root.get("interpreters").get("customizations");
+        if list.items()?.count() <= 32 {
+            return Ok(());
+        }
+        for customization in list.items()? {
+            by_kind
+                .entry(customization.at(&["spec", "target", "kind"])?.text()?.into())
+                .or_default()
+                .push(customization.raw());
+        }
+        for (kind, customizations) in by_kind {
+            let mut edits = Edits::default();
+            edits.replace(list, format!("[{}]", customizations.join(",")));
+            self.by_kind.insert(kind, Document::parse(edits.apply(root))?);
+        }
+        Ok(())
+    }
+
+    /// The settings, perhaps without customizations that cannot matter to `manifest`.
+    pub fn settings_for(&self, manifest: &Manifest) -> Node<'_> {
+        let kind = (!self.by_kind.is_empty()).then(|| manifest.interpreted_kind()).flatten();
+        kind.and_then(|kind| self.by_kind.get(&kind).or(self.by_kind.get("")))
+            .unwrap_or(&self.settings)
+            .root()
+    }
+
     /// The value of `fromCluster` in a settings section. `None` if it is not set.
     pub fn reads_cluster(&self, section: &str) -> Option<bool> {
         self.settings.root().at(&[section, "fromCluster"]).and_then(Node::bool).ok()?
@@ -193,7 +273,7 @@ impl PolicyResource {
         let (root, mut edits) = (self.settings.root(), Edits::default());
         match root.field(section)? {
             node if node.kind() == Kind::Object => edits.set(node, "fromCluster", "true".into())?,
-            _ => edits.set(root, section, serde_json::json!({"fromCluster": true}).to_string())?,
+            _ => edits.set(root, section, json!({"fromCluster": true}).to_string())?,
         }
         self.settings = Document::parse(edits.apply(root))?;
         Ok(())

@@ -99,7 +99,7 @@ impl Problem {
     }
 
     pub(super) fn not_a_manifest(file: &str, line: usize) -> Self {
-        let message = "not a manifest or an AdmissionReview: it has no apiVersion and no kind";
+        let message = "not a manifest or an AdmissionReview: it has no apiVersion and no kind; --skip-non-manifests passes over such documents";
         Self { is_foreign: true, ..Self::new(file, Some(line), message) }
     }
 }
@@ -124,6 +124,17 @@ pub enum Status {
     Changed,
     /// Denied.
     Denied,
+}
+
+impl Status {
+    /// As in the JSON output.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Changed => "changed",
+            Self::Denied => "denied",
+        }
+    }
 }
 
 /// Whether a finding denies.
@@ -185,6 +196,10 @@ pub struct Report {
     pub file: String,
     /// The line on which it starts.
     pub line: usize,
+    /// The file that Helm or Kustomize has rendered it from, if their output says so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub source: Option<String>,
     /// The object's `apiVersion`.
     pub api_version: String,
     /// The object's `kind`.
@@ -243,6 +258,7 @@ impl Report {
         Ok(Self {
             file: manifest.file.to_string(),
             line: manifest.document.line(),
+            source: manifest.source.as_deref().map(String::from),
             api_version: manifest.api_version.to_string(),
             kind: manifest.kind.to_string(),
             namespace: namespace.into(),
@@ -267,6 +283,24 @@ impl Report {
     /// [`Self::object`] as YAML.
     pub fn yaml(&self) -> Option<String> {
         self.object().map(change::to_yaml)
+    }
+
+    /// Whether `manifest` has this object's kind and name, and its namespace if it states one.
+    pub fn is_about(&self, manifest: &Manifest) -> bool {
+        (&*self.kind, &*self.name) == (&manifest.kind, &manifest.name)
+            && ["", &self.namespace].contains(&&*manifest.namespace)
+    }
+
+    /// The diff from `expected` to [`Self::object`], which is empty if they are the same. `None` if nothing is admitted.
+    pub fn diff_from(&self, expected: &Manifest) -> Option<String> {
+        let sorted = |json: &str| {
+            let mut value: serde_json::Value = serde_json::from_str(json).ok()?;
+            value.sort_all_objects();
+            Some(value.to_string())
+        };
+        let [expected, admitted] =
+            [expected.document.json(), self.object()?].map(|json| sorted(json).unwrap_or(json.into()));
+        Some(change::diff(&expected, &admitted))
     }
 
     /// The changes as the hunks of a unified diff of YAML. Empty if there are none.

@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::Manifest;
 use super::cluster::Cluster;
 use super::encode::{EmptyObject, Metadata, Raw, to_json};
+use super::{Manifest, apply, discovery};
 use crate::json::{self, Document, Edits, to_text};
 use crate::k8s::names::is_dns_label;
 use crate::k8s::split_api_version;
@@ -18,7 +18,7 @@ pub enum Operation {
     /// `kubectl create`.
     #[default]
     Create,
-    /// `kubectl replace`, of an old object that is given too.
+    /// `kubectl apply`, to an old object that is given too.
     Update,
     /// `kubectl delete`.
     Delete,
@@ -182,13 +182,15 @@ impl Request {
             operation => operation,
         };
         let applied = cluster.applied(manifest)?;
+        let (group, version) = split_api_version(&manifest.api_version);
+        let is_native = discovery::is_built_in(group, &manifest.kind);
+        let merged = old.and_then(|old| apply::merged(&applied, old.document.json(), is_native));
         let old = old.map(|old| Document::parse(cluster.stored(old)?)).transpose()?;
         let status = old.as_ref().map(|old| old.root().field("status")).transpose()?;
         let status = status.filter(|status| !status.is_null()).map(|status| status.raw());
-        let object = cluster.completed(manifest, &applied, status)?;
+        let object = cluster.completed(manifest, merged.as_ref().unwrap_or(&applied), status)?;
 
         let (name, namespace) = (&*manifest.name, cluster.namespace(manifest));
-        let (group, version) = split_api_version(&manifest.api_version);
         let base = AdmissionRequest {
             uid: "00000000-0000-0000-0000-000000000000",
             kind: GroupVersionKind { group, version, kind: &manifest.kind },

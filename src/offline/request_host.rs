@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::Manifest;
 use super::cluster::Cluster;
+use super::manifest::CUSTOMIZATION;
 use crate::host::{Host, Place, ReadError};
 use crate::k8s::split_api_version;
 
@@ -50,6 +51,11 @@ impl Host for RequestHost {
 
     fn list(&self, place: Place<'_>) -> Result<String, ReadError> {
         self.record(place);
-        self.cluster.list(place)
+        // Were each input to get all customizations, the time would grow with the product of the two numbers.
+        let is_narrowed = place.kind == CUSTOMIZATION && self.cluster.live.is_none();
+        match is_narrowed.then(|| self.input.interpreted_kind()).flatten() {
+            Some(kind) => Ok(self.cluster.customizations_for(place, &kind)),
+            None => self.cluster.list(place),
+        }
     }
 }

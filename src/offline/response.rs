@@ -103,7 +103,12 @@ impl Response {
         let new: Vec<_> =
             next.findings.into_iter().filter(|finding| !self.findings.contains(finding)).collect();
         self.findings.extend(new);
-        self.annotations.extend(next.annotations);
+        for (key, note) in next.annotations {
+            let notes = self.annotations.entry(key).or_default();
+            if !notes.split(", ").any(|known| known == note) && *notes != note {
+                *notes = if notes.is_empty() { note } else { format!("{notes}, {note}") };
+            }
+        }
         self.code = self.code.or(next.code);
         self.message = self.message.take().or(next.message);
         self.object = next.object.or(self.object.take());

@@ -11,7 +11,7 @@ const BATCH: usize = 2048;
 pub struct Loaded {
     /// The objects to judge.
     pub inputs: Inputs,
-    /// The paths that `inputs` came from, for the error when they hold nothing.
+    /// The paths that `inputs` came from, for the error when they hold nothing. With none, that is no error.
     pub input_names: Vec<String>,
     /// The objects that the inputs update.
     pub old: Inputs,
@@ -32,7 +32,11 @@ impl Check {
         let Loaded { inputs, input_names, old, cluster } = loaded;
         let mut errors = Vec::new();
         // A `helm template` that fails at the start of a pipe prints nothing, and that must not pass.
-        if policy.is_ok() && inputs.manifests.is_empty() && inputs.problems.is_empty() {
+        if policy.is_ok()
+            && !input_names.is_empty()
+            && inputs.manifests.is_empty()
+            && inputs.problems.is_empty()
+        {
             errors.push(Problem::new("", None, format!("no objects in {}", input_names.join(", "))));
         }
         errors.extend([inputs.problems, old.problems, cluster.problems].into_iter().flatten());

@@ -53,6 +53,11 @@ impl Scope {
         })
     }
 
+    /// Whether its rules cover creating this resource.
+    pub fn covers_create(&self, group: &str, resource: &str) -> bool {
+        self.rules.is_empty() || self.rules.iter().any(|rule| rule.covers("CREATE", group, resource, ""))
+    }
+
     /// Whether its `namespaceSelector` looks at more than a namespace's name.
     pub fn needs_labels(&self) -> bool {
         self.namespaces != self.namespace_names
@@ -94,8 +99,9 @@ impl Scope {
             return Ok(true);
         }
         let (mut labels, mut selector) = (json!({}), &self.namespace_names);
-        if let Some(found) = cluster.find(Place::of(NAMESPACE, None), name) {
-            let parsed = found.document.parse()?;
+        if cluster.has_namespace(name) {
+            let found = cluster.get(Place::of(NAMESPACE, None), name).map_err(serde::de::Error::custom)?;
+            let parsed = Document::parse(found.unwrap_or("{}".into()))?;
             let stated = parsed.root().at(&["metadata", "labels"])?.sorted()?;
             labels = stated
                 .into_iter()

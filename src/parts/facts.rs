@@ -185,7 +185,7 @@ fn part_facts(part: &Part) -> PartFacts {
     }
 }
 
-fn resources(route: &Route) -> Vec<ApiResource<'static>> {
+pub(super) fn resources(route: &Route) -> Vec<ApiResource<'static>> {
     match route.resources {
         Resources::These(resources) => resources.to_vec(),
         Resources::Workloads(wanted) => {

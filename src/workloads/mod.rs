@@ -75,6 +75,8 @@ pub const PART: Part = Part {
     ],
     #[cfg(feature = "offline")]
     advice: advice::advice,
+    #[cfg(feature = "offline")]
+    stored_kinds: Some(stored_kinds),
     ..Part::EMPTY
 };
 
@@ -95,7 +97,14 @@ fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     }
     let (api_version, kind) = (cx.request.api_version(), &*cx.request.kind);
     let mut rules = Rule::all_for(cx, &api_version)?;
-    rules.retain(|rule| rule.spec.covers(&api_version, kind));
+    rules.retain(|rule| {
+        let is_covered = rule.spec.covers(&api_version, kind);
+        if !is_covered {
+            let listed = rule.spec.kinds.iter().map(|listed| (&*listed.api_version, &*listed.kind));
+            uncounted::other_version(rule, cx.request, listed, out);
+        }
+        is_covered
+    });
     if rules.is_empty() {
         return Ok(());
     }
@@ -116,6 +125,15 @@ fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     let interpreters = Interpreters::new(cx.settings, cx.host)?;
     // A rule for every kind has nothing to say about a ConfigMap, so that costs no read of the Namespace.
     if !interpreters.may_know(&api_version, kind) && kinds::requested_names(object).is_empty() {
+        let targets = interpreters.local_targets();
+        for rule in rules.iter().filter(|rule| rule.spec.kinds.is_empty()) {
+            uncounted::other_version(
+                rule,
+                cx.request,
+                targets.iter().map(|known| (&*known.api_version, &*known.kind)),
+                out,
+            );
+        }
         rules.retain(|rule| !rule.spec.kinds.is_empty());
     }
     rules.retain(|rule| rule.is_in_scope(cx, &harmless, out));
@@ -212,4 +230,22 @@ fn deny_uninterpreted(rules: &[&Rule], api_version: &str, kind: &str, out: &mut 
             Ok(())
         });
     }
+}
+
+/// A rule with no `kinds` covers every kind that has an interpreter, in the settings or in the cluster.
+#[cfg(feature = "offline")]
+fn stored_kinds(all: crate::admission::Settings<'_>, host: &dyn crate::host::Host) -> Vec<(String, String)> {
+    let mut rules = all.section(SECTION).decode::<Vec<settings::WorkloadRule>>().unwrap_or_default();
+    rules.retain(|rule| rule.mode != Mode::Ignore);
+    let mut found = Vec::new();
+    if let Some(interpreters) =
+        Interpreters::new(all, host).ok().filter(|_| rules.iter().any(|rule| rule.kinds.is_empty()))
+    {
+        let targets = interpreters.targets().unwrap_or_else(|_| interpreters.local_targets());
+        found.extend(targets.into_iter().map(|target| (target.api_version.into(), target.kind.into())));
+    }
+    found.extend(
+        rules.into_iter().flat_map(|rule| rule.kinds).map(|listed| (listed.api_version, listed.kind)),
+    );
+    found
 }

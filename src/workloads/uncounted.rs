@@ -11,6 +11,7 @@ use crate::admission::{Failure, Findings, Request};
 use crate::interpreter::Interpreter;
 use crate::json::Node;
 use crate::k8s::kinds::{self, WorkloadKind, requested_names};
+use crate::k8s::split_api_version;
 
 /// For a kind that no interpreter can measure.
 pub fn unknown_kind(
@@ -43,6 +44,27 @@ pub fn unknown_kind(
         }
     }
     Ok(())
+}
+
+/// For a kind that the rule covers only in another version. `covered` has each `apiVersion` and `kind` that it does cover.
+pub fn other_version<'a>(
+    rule: &Rule,
+    request: &Request<'_>,
+    mut covered: impl Iterator<Item = (&'a str, &'a str)>,
+    out: &mut Findings,
+) {
+    let Some((api_version, kind)) = covered
+        .find(|(version, kind)| *kind == request.kind && split_api_version(version).0 == request.group)
+    else {
+        return;
+    };
+    let message = format!(
+        "this was not checked, because {kind} is covered only as {api_version}; an API server converts it first, so check it in that version"
+    );
+    rule.run(out, |out| {
+        rule.warn(out, "apiVersion", &message);
+        Ok(())
+    });
 }
 
 /// A runtime starts no Pod by itself, and what an owner creates is counted with that owner.

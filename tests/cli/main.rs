@@ -3,13 +3,16 @@
 #![allow(clippy::unwrap_used)]
 
 mod advice;
+mod apply;
 mod cluster;
 mod formats;
 mod inputs;
 mod pods;
 mod policies;
 mod query;
+mod repository;
 mod size;
+mod test_files;
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -31,6 +34,15 @@ fn pod(name: &str, alias: &str) -> String {
     format!(
         "apiVersion: v1\nkind: Pod\nmetadata:\n  name: {name}\nspec:\n  containers:\n  - name: main\n    \
          resources:\n      limits:\n        fpga.intel.com/{alias}: 1\n"
+    )
+}
+
+const CAPS: &str = "workloadRules: [{name: caps, maxReplicas: 4, maxResources: {cpu: 4, nvidia.com/gpu: 4}}]";
+
+/// A Deployment of five lines, the last of which has the count.
+fn deployment(name: &str, replicas: u32) -> String {
+    format!(
+        "apiVersion: apps/v1\nkind: Deployment\nmetadata: {{name: {name}}}\nspec:\n  replicas: {replicas}\n"
     )
 }
 
@@ -104,7 +116,7 @@ impl Output {
 
 #[test]
 fn every_command_of_the_help_has_examples() {
-    for command in ["check", "size", "pods", "query", "schema", "completions"] {
+    for command in ["check", "size", "test", "scan", "pods", "query", "schema", "completions"] {
         Folder::new(&[])
             .run(&format!("{command} --help"))
             .says(0, &["Examples:", &format!("tidewaiter {command}")]);

@@ -11,6 +11,7 @@
 
 mod document;
 mod from_json;
+mod lenient;
 mod parse;
 mod scalar;
 mod section;

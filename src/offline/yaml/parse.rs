@@ -1,19 +1,42 @@
 //! From the events of a YAML parser to documents.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
 use super::tree::{Entry, Tree, Value};
-use super::{Document, Error, scalar};
+use super::{Document, Error, lenient, scalar};
 use crate::json::MAX_DEPTH;
+
+/// Each repair of a text means reading it again. This many bytes may be read in all.
+const MAX_REPARSED: usize = 64 << 20;
 
 /// The documents of a YAML text that starts on `first_line`.
 pub fn yaml(text: &str, first_line: usize) -> Result<Vec<Document>, Error> {
+    let (mut text, mut budget) = (Cow::Borrowed(text), MAX_REPARSED);
+    loop {
+        let mut syntax_error = None;
+        let result = strict(&text, first_line, &mut syntax_error);
+        budget = budget.saturating_sub(text.len());
+        match syntax_error.filter(|_| budget > 0).and_then(|(at, error)| lenient::repaired(&text, at, &error))
+        {
+            Some(repaired) => text = repaired.into(),
+            None => return result,
+        }
+    }
+}
+
+fn strict(
+    text: &str,
+    first_line: usize,
+    syntax_error: &mut Option<(Marker, String)>,
+) -> Result<Vec<Document>, Error> {
     let options = granit_parser::options! { emit_comments: false };
     let mut reader = Reader {
         parser: Parser::new_from_str_with_options(text, options),
         first_line,
+        syntax_error,
         at: Marker::new(0, 1, 0),
         anchors: HashMap::new(),
         allowance: text.len().saturating_mul(200).clamp(256 << 10, 16 << 20),
@@ -34,6 +57,7 @@ pub fn yaml(text: &str, first_line: usize) -> Result<Vec<Document>, Error> {
 struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     first_line: usize,
+    syntax_error: &'a mut Option<(Marker, String)>,
     /// Where the latest event starts.
     at: Marker,
     anchors: HashMap<usize, Tree<'a>>,
@@ -48,7 +72,10 @@ impl<'a> Reader<'a> {
                 self.at = span.start;
                 Ok(event)
             }
-            Some(Err(error)) => Err(self.error(*error.marker(), format!("invalid YAML: {}", error.info()))),
+            Some(Err(error)) => {
+                *self.syntax_error = Some((*error.marker(), error.info().to_string()));
+                Err(self.error(*error.marker(), format!("invalid YAML: {}", error.info())))
+            }
             None => Err(self.error(self.at, "invalid YAML: the text ends too early")),
         }
     }
@@ -94,10 +121,15 @@ impl<'a> Reader<'a> {
             return Err(self.error(self.at, "this alias lies inside its own anchor"));
         };
         self.check_depth(depth + tree.height)?;
-        self.allowance = self.allowance.checked_sub(tree.size).ok_or_else(|| {
+        let tree = Tree { line: self.line(self.at), ..tree.clone() };
+        self.expand(tree.size).map(|()| tree)
+    }
+
+    fn expand(&mut self, bytes: usize) -> Result<(), Error> {
+        self.allowance = self.allowance.checked_sub(bytes).ok_or_else(|| {
             self.error(self.at, "aliases expand past the limit of 200 times the document's size, or 16 MiB")
         })?;
-        Ok(Tree { line: self.line(self.at), ..tree.clone() })
+        Ok(())
     }
 
     fn list(&mut self, depth: usize) -> Result<Value<'a>, Error> {
@@ -137,8 +169,11 @@ impl<'a> Reader<'a> {
             let event = self.next()?;
             let value = Tree { line: self.line(start), ..self.tree(event, depth)? };
             if merges {
+                let before = entries.len();
                 merge(&value, &mut entries)
                     .ok_or_else(|| self.error(start, "`<<` takes a mapping or a list of mappings"))?;
+                // An alias shares its anchor's value, but a merge copies each entry.
+                self.expand((entries.len() - before) * size_of::<Entry<'_>>())?;
             } else {
                 entries.push(Entry { key, value, merged: false });
             }

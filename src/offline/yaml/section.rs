@@ -14,7 +14,11 @@ pub struct Section<'a> {
     line: usize,
 }
 
-impl Section<'_> {
+impl<'a> Section<'a> {
+    pub(in crate::offline) fn text(self) -> &'a str {
+        self.text
+    }
+
     /// Splits a `kind: List` in kubectl's layout, so that a huge List need not be parsed whole. Each
     /// piece is a YAML list with one item. A piece may fail to read, as when it has an alias of an anchor
     /// in another item. The caller must then read the whole section instead.

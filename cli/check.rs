@@ -1,26 +1,22 @@
 //! `tidewaiter check`.
 
-mod json;
-mod junit;
-mod output;
-mod sarif;
-mod text;
-mod yaml;
-
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tidewaiter::offline::{Check, Operation, Options, Run};
+use tidewaiter::offline::{Check, Module, Operation, Options, Report, Run};
 
-use self::output::Format;
 use crate::clock::Clock;
+use crate::output::{Format, Output, Reports};
 use crate::sources::Sources;
-use crate::{Outcome, input, module};
+use crate::threads::Threads;
+use crate::{Outcome, input, module, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
   tidewaiter check mappings.yaml pod.yaml
+  tidewaiter check -s values.yaml
   tidewaiter check -s settings.yaml -n ml manifests/
   helm template app ./chart | tidewaiter check -s policy.yaml - -o sarif > tidewaiter.sarif
   tidewaiter check -s settings.yaml --old live.yaml deployment.yaml
@@ -33,9 +29,6 @@ Exit status: 0 all accepted, 1 something denied, 2 bad usage or input.";
 pub struct Args {
     #[command(flatten)]
     sources: Sources,
-    /// How to print the results
-    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
-    output: Format,
     /// What is done to the objects; those after delete are done to the Pods among them
     #[arg(long, default_value = "create", ignore_case = true,
           value_parser = PossibleValuesParser::new(Operation::ALL.map(|(_, name)| name))
@@ -55,37 +48,45 @@ pub struct Args {
     /// Run this built policy.wasm instead of the linked library
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, conflicts_with = "now")]
     module: Option<PathBuf>,
-    /// Exit with status 1 on a warning too
-    #[arg(long)]
-    deny_warnings: bool,
+    /// The folder at which the paths in Helm's `# Source:` lines and Kustomize's origin annotations start
+    #[arg(long, value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
+    source_root: PathBuf,
     #[command(flatten)]
-    detail: text::Detail,
+    output: Output,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     args.sources.ensure_one_stdin(&args.old)?;
-    let policy = input::policy(args.sources.settings.as_deref());
+    let policy = input::policy(&args.sources.settings);
     let module = match (&args.module, &policy) {
         (Some(path), Ok(policy)) => Some(module::load(path, policy.settings())?),
         _ => None,
     };
     let module = module.as_deref();
     let check = Check::new(policy, args.sources.load(&args.old), args.options());
-    let Run { summary, notes, .. } = match args.output {
-        Format::Text => output::run(&check, module, &text::Text(args.detail)),
-        Format::Json => output::run(&check, module, &json::Json),
-        Format::Yaml => output::run(&check, module, &yaml::Yaml),
-        Format::Sarif => output::run(&check, module, &sarif::Sarif),
-        Format::Junit => output::run(&check, module, &junit::Junit),
-    }?;
+    let outcome = args.output.print(Checked { check: &check, module }, &args.source_root)?;
+    if args.sources.paths.is_empty() && outcome != Outcome::BadInput && args.output.format == Format::Text {
+        let mut out = terminal::stdout();
+        writeln!(out, "The settings are valid.")?;
+        out.flush()?;
+    }
     // The process is about to end, and freeing every manifest would only delay that.
     std::mem::forget(check);
-    let has_warnings = summary.warnings > 0 || notes.iter().any(|note| note.starts_with(Run::WARNING));
-    Ok(match summary {
-        summary if summary.errors > 0 => Outcome::BadInput,
-        summary if summary.denied > 0 || args.deny_warnings && has_warnings => Outcome::Failed,
-        _ => Outcome::Success,
-    })
+    Ok(outcome)
+}
+
+struct Checked<'a> {
+    check: &'a Check,
+    module: Option<Module<'a>>,
+}
+
+impl Reports for Checked<'_> {
+    fn run<T: Send>(self, render: impl Fn(&Report) -> T + Sync) -> (Vec<T>, Run) {
+        let threads = Threads::new("Checking", self.check.count());
+        let mut results = Vec::with_capacity(self.check.count());
+        let run = self.check.run(self.module, &threads, render, |_, result| results.push(result));
+        (results, run)
+    }
 }
 
 impl Args {

@@ -11,17 +11,17 @@ use self::log::{
     ArtifactLocation, Invocation, Level, Location, Log, Message, Notification, PhysicalLocation, Region,
     ReportingDescriptor, Tool, ToolComponent,
 };
-use super::output::Printer;
 use super::text::subject;
+use super::{Places, Printer};
 use crate::terminal;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const INPUT_RULE: &str = "input";
 
-pub struct Sarif;
+pub struct Sarif<'a>(pub Places<'a>);
 
-impl Printer for Sarif {
+impl Printer for Sarif<'_> {
     type Rendered = Vec<log::Result>;
 
     fn render(&self, report: &Report) -> anyhow::Result<Self::Rendered> {
@@ -29,7 +29,8 @@ impl Printer for Sarif {
             rule_id: finding.rule.clone(),
             level: if finding.severity == Severity::Error { Level::Error } else { Level::Warning },
             message: message(&format!("{}: {finding}", subject(report))),
-            locations: [location(&report.file, Some(finding.line), None)],
+            locations: [self.0.of(report, finding.line)]
+                .map(|(file, line)| location(&file, Some(line), None)),
         };
         Ok(report.findings.iter().map(result).collect())
     }
@@ -47,7 +48,15 @@ impl Printer for Sarif {
 /// The command, with a description of each rule that has a result.
 fn tool(results: &[log::Result], has_input_errors: bool) -> Tool {
     let ids: BTreeSet<_> = results.iter().map(|result| &*result.rule_id).collect();
-    let rule = |id: &str| ReportingDescriptor { id: id.into(), short_description: message(&describe(id)) };
+    let rule = |id: &str| {
+        let (full, help) = explain(id);
+        ReportingDescriptor {
+            id: id.into(),
+            short_description: message(&describe(id)),
+            full_description: message(full),
+            help: message(help),
+        }
+    };
     let rules = ids.into_iter().chain(has_input_errors.then_some(INPUT_RULE)).map(rule).collect();
     Tool { driver: ToolComponent { name: "tidewaiter", version: env!("CARGO_PKG_VERSION"), rules } }
 }
@@ -79,6 +88,43 @@ fn describe(rule: &str) -> String {
         "module" => "The answer of the built module".into(),
         "yaml" => "A key that is written twice".into(),
         section => format!("The rule {section} of the settings"),
+    }
+}
+
+/// What a rule is for, and what to do about its findings.
+fn explain(rule: &str) -> (&'static str, &'static str) {
+    match rule.split('/').next().unwrap_or_default() {
+        "fpga" | "deviceAliases" => (
+            "Pods ask for devices by the aliases that their namespace may use.",
+            "Ask for an alias that the finding names, with a whole number in the container's limits.",
+        ),
+        "crdApproval" => (
+            "An API in a protected group needs an approval, and a breaking change needs a new one.",
+            "Have the API reviewed, and put the review's URL in the annotation api-approved.kubernetes.io.",
+        ),
+        "podRules" => {
+            ("A rule guards Pods by their status.", "Wait, or release the Pod as the finding says.")
+        }
+        "workloadRules" => (
+            "A rule limits the replicas and resources of one workload, or checks what it depends on.",
+            "Change the field that the finding names. `tidewaiter size` shows how the workload is counted.",
+        ),
+        "interpreters" => (
+            "An interpreter's scripts must run, and must not conflict with another's.",
+            "`tidewaiter interpret --check` shows the state of each script.",
+        ),
+        "hooks" => (
+            "A sealer hook must be one that sealer would run.",
+            "`tidewaiter hooks plan` shows which hook runs where.",
+        ),
+        INPUT_RULE | "yaml" | "request" => (
+            "Each input must be a manifest or an AdmissionReview that can be read in one way only.",
+            "Correct the file. --exclude and --skip-non-manifests leave out files that are not manifests.",
+        ),
+        _ => (
+            "The deployed policy may act in another way than its settings alone would.",
+            "Compare the policy resource, and the version of its module, with the finding.",
+        ),
     }
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use tidewaiter::offline::{Problem, Report, Run, Summary};
 
-use super::output::Printer;
+use super::Printer;
 use crate::terminal;
 
 pub struct Json;

@@ -36,6 +36,8 @@ pub struct ToolComponent {
 pub struct ReportingDescriptor {
     pub id: String,
     pub short_description: Message,
+    pub full_description: Message,
+    pub help: Message,
 }
 
 #[derive(Serialize)]

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use tidewaiter::offline::{Report, Run, Summary};
 
-use super::output::Printer;
+use super::Printer;
 use super::text::{self, Detail};
 use crate::terminal;
 

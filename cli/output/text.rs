@@ -6,7 +6,7 @@ use std::io::Write as _;
 use anstyle::{AnsiColor, Style};
 use tidewaiter::offline::{Report, Run, Severity, Status, Summary};
 
-use super::output::Printer;
+use super::Printer;
 use crate::terminal::{self, BAD, FAINT, GOOD, STRONG, WARNING, counted, printable};
 
 const CHANGED: Style = AnsiColor::Cyan.on_default().bold();
@@ -54,18 +54,19 @@ pub fn subject(report: &Report) -> String {
 /// A heading, the findings and the diff. Empty if there is nothing to say.
 pub fn result(report: &Report, detail: Detail) -> Result<String, fmt::Error> {
     let mut text = String::new();
-    let (style, verdict) = match report.status {
+    let style = match report.status {
         Status::Accepted if report.findings.is_empty() && !detail.verbose => return Ok(text),
-        Status::Accepted => (GOOD, "accepted"),
-        Status::Changed => (CHANGED, "changed"),
-        Status::Denied => (BAD, "denied"),
+        Status::Accepted => GOOD,
+        Status::Changed => CHANGED,
+        Status::Denied => BAD,
     };
-    let (file, subject) = (printable(&report.file), subject(report));
+    let (file, line, verdict) = (printable(&report.file), report.line, report.status.name());
+    let source =
+        report.source.as_ref().map(|source| format!(" (from {})", printable(source))).unwrap_or_default();
     writeln!(
         text,
-        "{file}:{}: {style}{verdict}{style:#} {STRONG}{}{STRONG:#}",
-        report.line,
-        printable(&subject)
+        "{file}:{line}: {style}{verdict}{style:#} {STRONG}{}{STRONG:#}{source}",
+        printable(&subject(report))
     )?;
     for finding in &report.findings {
         let (style, label) =

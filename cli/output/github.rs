@@ -1,0 +1,61 @@
+//! Workflow commands, which GitHub Actions shows as annotations on a pull request.
+
+use std::io::Write;
+
+use tidewaiter::offline::{Finding, Report, Run, Severity, Summary};
+
+use super::{Places, Printer, text};
+use crate::terminal::{self, printable};
+
+pub struct Github<'a>(pub Places<'a>);
+
+impl Printer for Github<'_> {
+    type Rendered = Box<str>;
+
+    fn render(&self, report: &Report) -> anyhow::Result<Box<str>> {
+        let annotate = |finding: &Finding| {
+            let (file, line) = self.0.of(report, finding.line);
+            let level = if finding.severity == Severity::Error { "error" } else { "warning" };
+            annotation(
+                level,
+                (&file, Some(line)),
+                &finding.rule,
+                &format!("{}: {finding}", text::subject(report)),
+            )
+        };
+        Ok(report.findings.iter().map(annotate).collect())
+    }
+
+    fn print(&self, results: Vec<Box<str>>, run: &Run) -> anyhow::Result<()> {
+        let advice = run.notes.iter().filter_map(|note| note.strip_prefix(Run::WARNING));
+        let advice = advice.map(|advice| annotation("warning", ("", None), "settings", advice));
+        let errors = run
+            .errors
+            .iter()
+            .map(|error| annotation("error", (&error.file, error.line), "input", &error.message));
+        let mut out = terminal::data_out();
+        results
+            .into_iter()
+            .map(String::from)
+            .chain(advice)
+            .chain(errors)
+            .try_for_each(|lines| out.write_all(lines.as_bytes()))?;
+        Ok(out.flush()?)
+    }
+
+    fn print_summary(&self, summary: Summary) -> anyhow::Result<()> {
+        _ = writeln!(anstream::stderr(), "{}", text::summary(summary));
+        Ok(())
+    }
+}
+
+/// One line. Users' text cannot end it, or start another command.
+fn annotation(level: &str, (file, line): (&str, Option<usize>), title: &str, message: &str) -> String {
+    let data = |text: &str| printable(text).replace('%', "%25");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let place = match file.trim_start_matches("./") {
+        "" | "<stdin>" => String::new(),
+        file => format!("file={},line={},", property(file), line.unwrap_or(1)),
+    };
+    format!("::{level} {place}title={}::{}\n", property(title), data(message))
+}

@@ -1,0 +1,182 @@
+//! The API server of the kubeconfig. Every request is a GET.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use anyhow::Context;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIResourceList, ListMeta};
+use kube::api::{GetParams, ListParams};
+use kube::config::{Config, KubeConfigOptions, Kubeconfig};
+use kube::core::Request;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use tidewaiter::host::ReadError;
+
+/// How many objects one request lists. Only one page is in memory at a time.
+const PAGE: u32 = 250;
+
+pub struct Client {
+    client: kube::Client,
+    /// Discovery, by `apiVersion`.
+    resources: Mutex<HashMap<String, Vec<Resource>>>,
+    /// It comes last, because the client needs it while it is dropped.
+    runtime: tokio::runtime::Runtime,
+}
+
+/// A kind that the cluster serves.
+#[derive(Clone)]
+pub struct Resource {
+    pub api_version: String,
+    pub kind: String,
+    pub plural: String,
+    pub is_namespaced: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Page {
+    #[serde(default)]
+    pub items: Vec<Box<RawValue>>,
+    #[serde(default)]
+    pub metadata: ListMeta,
+}
+
+impl Resource {
+    /// The path of its collection, in a namespace or in all.
+    pub fn path(&self, namespace: Option<&str>) -> String {
+        let namespace = namespace.filter(|name| self.is_namespaced && !name.is_empty());
+        let namespace = namespace.map(|name| format!("/namespaces/{name}")).unwrap_or_default();
+        format!("{}{namespace}/{}", api_path(&self.api_version), self.plural)
+    }
+
+    pub fn is_secret(&self) -> bool {
+        self.api_version == "v1" && self.kind == "Secret"
+    }
+}
+
+fn api_path(api_version: &str) -> String {
+    format!("/{}/{api_version}", if api_version.contains('/') { "apis" } else { "api" })
+}
+
+fn other(error: impl Into<anyhow::Error>) -> ReadError {
+    ReadError::Other(format!("{:#}", error.into()))
+}
+
+impl Client {
+    pub fn connect(kubeconfig: Option<&Path>, context: Option<String>) -> anyhow::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let client = runtime.block_on(async {
+            let options = KubeConfigOptions { context, ..KubeConfigOptions::default() };
+            let mut config = match (kubeconfig, &options.context) {
+                (Some(path), _) => {
+                    Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &options).await?
+                }
+                (None, Some(_)) => Config::from_kubeconfig(&options).await?,
+                (None, None) => Config::infer().await?,
+            };
+            config.read_timeout = Some(Duration::from_secs(60));
+            anyhow::Ok(kube::Client::try_from(config)?)
+        });
+        let client = Self {
+            client: client.context("cannot use the kubeconfig")?,
+            resources: Mutex::default(),
+            runtime,
+        };
+        client.resource("v1", "Pod").context("cannot reach the cluster")?;
+        Ok(client)
+    }
+
+    /// `None` if there is no such object or path.
+    fn send<T: DeserializeOwned>(&self, request: http::Request<Vec<u8>>) -> Result<Option<T>, ReadError> {
+        match self.runtime.block_on(self.client.request_text(request)) {
+            Ok(text) => serde_json::from_str(&text).map_err(other),
+            Err(kube::Error::Api(status)) if status.code == 404 => Ok(None),
+            Err(kube::Error::Api(status)) => Err(ReadError::Other(status.message)),
+            Err(error) => Err(other(error)),
+        }
+    }
+
+    fn discover<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>, ReadError> {
+        self.send(http::Request::get(path).body(Vec::new()).map_err(other)?)
+    }
+
+    /// `None` if the cluster does not serve the kind. The version `*` stands for the group's preferred one.
+    pub fn resource(&self, api_version: &str, kind: &str) -> Result<Option<Resource>, ReadError> {
+        if let Some(group) = api_version.strip_suffix("/*") {
+            let preferred = self
+                .discover::<APIGroup>(&format!("/apis/{group}"))?
+                .and_then(|group| group.preferred_version);
+            return preferred.map_or(Ok(None), |version| self.resource(&version.group_version, kind));
+        }
+        let mut known = self.resources.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        if !known.contains_key(api_version) {
+            let list = self.discover::<APIResourceList>(&api_path(api_version))?.unwrap_or_default();
+            let resources =
+                list.resources.into_iter().filter(|resource| !resource.name.contains('/')).map(|resource| {
+                    Resource {
+                        api_version: api_version.into(),
+                        kind: resource.kind,
+                        plural: resource.name,
+                        is_namespaced: resource.namespaced,
+                    }
+                });
+            known.insert(api_version.into(), resources.collect());
+        }
+        Ok(known
+            .get(api_version)
+            .and_then(|resources| resources.iter().find(|resource| resource.kind == kind))
+            .cloned())
+    }
+
+    /// The JSON text of one object. Of a Secret, only the name.
+    pub fn get(
+        &self,
+        resource: &Resource,
+        namespace: Option<&str>,
+        name: &str,
+    ) -> Result<Option<String>, ReadError> {
+        let mut request =
+            Request::new(resource.path(namespace)).get(name, &GetParams::default()).map_err(other)?;
+        if !resource.is_secret() {
+            return Ok(self.send::<Box<RawValue>>(request)?.map(|object| object.get().into()));
+        }
+        // Even a Secret's metadata may hold its data, in the annotation of `kubectl apply`. A table with no object does not.
+        *request.uri_mut() = format!("{}?includeObject=None", request.uri().path()).parse().map_err(other)?;
+        request.headers_mut().insert(
+            http::header::ACCEPT,
+            http::HeaderValue::from_static("application/json;as=Table;v=v1;g=meta.k8s.io"),
+        );
+        Ok(self
+            .send::<serde::de::IgnoredAny>(request)?
+            .map(|_| serde_json::json!({"metadata": {"name": name}}).to_string()))
+    }
+
+    /// Calls `each` with every page of a list.
+    pub fn list(
+        &self,
+        resource: &Resource,
+        namespace: Option<&str>,
+        labels: Option<&str>,
+        mut each: impl FnMut(Page),
+    ) -> Result<(), ReadError> {
+        if resource.is_secret() {
+            return Err(ReadError::Other("scan never lists Secrets".into()));
+        }
+        let mut params = ListParams {
+            limit: Some(PAGE),
+            label_selector: labels.map(String::from),
+            ..ListParams::default()
+        };
+        loop {
+            let request = Request::new(resource.path(namespace)).list(&params).map_err(other)?;
+            let mut page: Page = self.send(request)?.ok_or(ReadError::NotServed)?;
+            params.continue_token = page.metadata.continue_.take().filter(|token| !token.is_empty());
+            each(page);
+            if params.continue_token.is_none() {
+                return Ok(());
+            }
+        }
+    }
+}

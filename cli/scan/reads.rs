@@ -1,0 +1,66 @@
+//! The policy's own reads, answered by the live cluster.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use tidewaiter::Host;
+use tidewaiter::host::{Place, ReadError};
+
+use super::client::{Client, Resource};
+
+/// The cache is emptied at this size. A list comes namespace by namespace, so recent answers are the useful ones.
+const MAX_CACHED_BYTES: usize = 4 << 20;
+
+type Answer = Result<Option<String>, ReadError>;
+
+pub struct LiveCluster {
+    pub client: Client,
+    now: i64,
+    /// The answers, and their size.
+    cache: Mutex<(HashMap<String, Answer>, usize)>,
+}
+
+impl LiveCluster {
+    pub fn new(client: Client, now: i64) -> Self {
+        Self { client, now, cache: Mutex::default() }
+    }
+
+    fn cached(&self, place: Place<'_>, name: &str, read: impl FnOnce(&Resource) -> Answer) -> Answer {
+        let key = [place.api_version, place.kind, place.namespace.unwrap_or_default(), name].join(" ");
+        let lock = || self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(answer) = lock().0.get(&key) {
+            return answer.clone();
+        }
+        let answer = self
+            .client
+            .resource(place.api_version, place.kind)?
+            .ok_or(ReadError::NotServed)
+            .and_then(|resource| read(&resource));
+        let mut cache = lock();
+        if cache.1 > MAX_CACHED_BYTES {
+            *cache = Default::default();
+        }
+        cache.1 += 2 * key.len() + answer.iter().flatten().map(String::len).sum::<usize>();
+        cache.0.insert(key, answer.clone());
+        answer
+    }
+}
+
+impl Host for LiveCluster {
+    fn now(&self) -> i64 {
+        self.now
+    }
+
+    fn get(&self, place: Place<'_>, name: &str, _fresh: bool) -> Answer {
+        self.cached(place, name, |resource| self.client.get(resource, place.namespace, name))
+    }
+
+    fn list(&self, place: Place<'_>) -> Result<String, ReadError> {
+        let list = self.cached(place, "", |resource| {
+            let mut items = Vec::new();
+            self.client.list(resource, place.namespace, None, |page| items.extend(page.items))?;
+            Ok(serde_json::to_string(&HashMap::from([("items", items)])).ok())
+        });
+        Ok(list?.unwrap_or_default())
+    }
+}
