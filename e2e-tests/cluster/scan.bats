@@ -77,7 +77,7 @@ as_scanner() {
     create edited ".spec.template.spec.containers[0].envFrom = [{secretRef: {name: \"$secret\"}}]" workload Deployment "$NS" "uses-$secret"
   done
   echo 'workloadRules: [{name: needs, requireDependencies: true, kinds: [{apiVersion: apps/v1, kind: Deployment}]}]' >"$WORK/needs.yaml"
-  run -1 scan -s "$WORK/needs.yaml" -n "$NS" -v --context scanner --kubeconfig "$(as_scanner deployments,secrets,serviceaccounts)"
+  run -1 scan -s "$WORK/needs.yaml" -n "$NS" -v --context scanner --kubeconfig "$(as_scanner '*.*')"
   contains "$output" "denied Deployment $NS/uses-absent"
   contains "$output" '2 objects checked: 1 unchanged'
   jq -nR '[inputs | fromjson? | select(.impersonatedUser.username == "scanner")]' "$WORK/audit.log" | holds '

@@ -63,3 +63,11 @@ fn interpreter_cases_pass() {
         tidewaiter(&["interpret", "--test", &cases, "--module", module_path().to_str().unwrap()]);
     assert_eq!(status, Some(0), "{report}");
 }
+
+#[test]
+fn test_cases_run_in_the_module() {
+    let module = module_path();
+    let (status, report) =
+        tidewaiter(&["test", "--module", module.to_str().unwrap(), "examples/devices", "examples/workloads"]);
+    assert_eq!((status, report.trim()), (Some(0), "5 cases: 5 passed, 0 failed"));
+}

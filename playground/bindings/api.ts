@@ -1,6 +1,15 @@
 /** The calls of the bindings and their arguments. The types of the answers are generated, in `types.ts`. */
 
-import type { HookOperation, HookPlan, Json, Operation, PodTable, QueryName, Run, SizeTable } from "./types.js";
+import type {
+  HookOperation,
+  HookPlan,
+  Json,
+  Operation,
+  PodTable,
+  QueryName,
+  Run,
+  SizeTable,
+} from "./types.js";
 
 /** YAML or JSON, with or without a name for messages. */
 export type Source = string | { name: string; text: string };
@@ -61,6 +70,8 @@ export interface Tidewaiter {
   hookPlan(request: HookPlanRequest): HookPlan | null;
   /** Answers a raw query, and throws if it is refused. The settings need not say `queries: true`. */
   query(request: Query, options?: { settings?: string; now?: Date }): Json;
+  /** Reads a time as the command's `--now` does. `undefined` if it is none. */
+  parseTime(text: string): Date | undefined;
   /** The JSON Schema of the settings. */
   schema(): Schema;
 }

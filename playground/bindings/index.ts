@@ -14,6 +14,10 @@ const tidewaiter: Tidewaiter = {
     call(wasm.hookPlan, { ...request, clusterfile: named(request.clusterfile, "Clusterfile") }),
   query: (request, { settings = "", now } = {}) =>
     call((json) => wasm.query(json, settings, BigInt(seconds(now))), request),
+  parseTime: (text) => {
+    const time = wasm.parseTime(text);
+    return time === undefined ? undefined : new Date(Number(time) * 1000);
+  },
   schema: () => JSON.parse(wasm.schema()),
 };
 

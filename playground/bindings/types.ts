@@ -161,7 +161,19 @@ message: string,
 /**
  * The line of the field, or of its nearest parent if the file lacks the field.
  */
-line: number, };
+line: number,
+/**
+ * For an error in a Lua script, the line of the script.
+ */
+script?: {
+/**
+ * The file's name.
+ */
+file: string,
+/**
+ * Counted from 1.
+ */
+line: number, }, };
 
 /**
  * A file or document that cannot be judged.

@@ -1,7 +1,7 @@
 /** The command that gives the same verdicts, once the editors are saved under their names. */
 
 import { type Child, element } from "./dom.js";
-import { type Draft, items } from "./draft.js";
+import { type Draft, lines, timeOf } from "./draft.js";
 
 export function command(draft: Draft): Child[] {
   const options: [name: string, value: string][] = [
@@ -9,8 +9,8 @@ export function command(draft: Draft): Child[] {
     ["operation", draft.operation === "create" ? "" : draft.operation],
     ["namespace", draft.namespace.trim()],
     ["user", draft.user.trim()],
-    ...items(draft.groups).map((group): [string, string] => ["group", group]),
-    ["now", draft.now.trim()],
+    ...lines(draft.groups).map((group): [string, string] => ["group", group]),
+    ["now", timeOf(draft)],
   ];
   const given = options.filter(([, value]) => value).map(([name, value]) => `--${name}=${quote(value)}`);
   // Each option is an element of its own, so that a line cannot break after an option's dashes.

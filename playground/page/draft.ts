@@ -9,6 +9,7 @@ export interface Draft {
   operation: Operation;
   namespace: string;
   user: string;
+  /** One on each line, since a name may hold commas. */
   groups: string;
   now: string;
   hookOperation: HookOperation;
@@ -42,6 +43,11 @@ export const blank: Draft = {
 
 const keys = Object.keys(blank) as (keyof Draft)[];
 
+/** The JSON text for a link or for storage. */
+export function writeDraft(draft: Draft): string {
+  return JSON.stringify({ version: 2, ...draft });
+}
+
 /** Reads a draft from a link or from storage, and throws if the value is not a draft. */
 export function parseDraft(json: string): Draft {
   const parsed = JSON.parse(json);
@@ -52,6 +58,8 @@ export function parseDraft(json: string): Draft {
     operations.includes(draft.operation) &&
     hookOperations.includes(draft.hookOperation);
   if (!isSound) throw new TypeError("a field has an unknown value");
+  // A draft with no version has commas between its groups.
+  if (parsed.version === undefined) draft.groups = lines(draft.groups.replaceAll(",", "\n")).join("\n");
   return draft as unknown as Draft;
 }
 
@@ -59,10 +67,15 @@ export function isSame(one: Draft, other: Draft): boolean {
   return keys.every((key) => one[key] === other[key]);
 }
 
-/** The items of a field such as `a, b`. They may hold spaces, as the names of groups do. */
-export function items(field: string): string[] {
+/** The time that a draft sets. Empty for the present. */
+export function timeOf({ now }: Draft): string {
+  return now.trim().replace(/^now$/i, "");
+}
+
+/** The lines of a field that are not blank. */
+export function lines(field: string): string[] {
   return field
-    .split(",")
+    .split("\n")
     .map((item) => item.trim())
     .filter(Boolean);
 }

@@ -2,7 +2,7 @@
 
 import type { Tidewaiter } from "../bindings/api.js";
 import type { HookPlan, PodTable, Run, WorkloadSize } from "../bindings/types.js";
-import { type Draft, items, scales } from "./draft.js";
+import { type Draft, lines, scales, timeOf } from "./draft.js";
 
 export interface Evaluation {
   run: Run;
@@ -15,8 +15,8 @@ export interface Evaluation {
 export type Outcome = Evaluation | { failure: string };
 
 export function evaluate(tidewaiter: Tidewaiter, draft: Draft): Outcome {
-  const time = draft.now.trim();
-  const now = time ? parseTime(time) : new Date();
+  const time = timeOf(draft);
+  const now = time ? tidewaiter.parseTime(time) : new Date();
   if (!now) return { failure: "Time: expected one such as 2026-01-31T12:00:00Z, or nothing for the present" };
 
   const namespace = draft.namespace.trim() || undefined;
@@ -26,7 +26,7 @@ export function evaluate(tidewaiter: Tidewaiter, draft: Draft): Outcome {
     old: draft.operation === "update" ? draft.old : [],
     operation: draft.operation,
     user: draft.user.trim() || undefined,
-    groups: items(draft.groups),
+    groups: lines(draft.groups),
   });
   // An editor that is still blank is not an error.
   if (!draft.manifests.trim()) {
@@ -40,7 +40,7 @@ export function evaluate(tidewaiter: Tidewaiter, draft: Draft): Outcome {
     : tidewaiter.hookPlan({
         clusterfile: { name, text: draft.manifests },
         operation: draft.hookOperation,
-        hosts: scales(draft.hookOperation) ? items(draft.hosts.replaceAll(" ", ",")) : [],
+        hosts: scales(draft.hookOperation) ? lines(draft.hosts.replaceAll(/[ ,]/g, "\n")) : [],
       });
   // Pods that were never stored have no status, and a table of them would say nothing.
   const { pods, errors } = tidewaiter.pods(draft.manifests);
@@ -51,13 +51,4 @@ export function evaluate(tidewaiter: Tidewaiter, draft: Draft): Outcome {
   const isCapped = draft.settings.includes("workloadRules") && ["create", "update"].includes(draft.operation);
   const sizes = isCapped ? tidewaiter.size(inputs).workloads : [];
   return { run, pods: pods.some(({ status }) => status) ? table : null, plan, sizes };
-}
-
-/** RFC 3339. `Date` alone would guess at a missing zone, and take 30 February for a day in March. */
-function parseTime(text: string): Date | undefined {
-  const day = /^(\d{4}-\d\d-\d\d)T\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.exec(text)?.[1];
-  const time = new Date(text);
-  return day && !Number.isNaN(time.getTime()) && new Date(day).toISOString().startsWith(day)
-    ? time
-    : undefined;
 }

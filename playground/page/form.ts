@@ -11,7 +11,8 @@ import type { Outcome } from "./evaluate.js";
 
 const fields = ["operation", "namespace", "user", "groups", "now", "hookOperation", "hosts"] as const;
 
-const field = (id: (typeof fields)[number]) => byId<HTMLInputElement | HTMLSelectElement>(id);
+const field = (id: (typeof fields)[number]) =>
+  byId<HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement>(id);
 
 export class Form {
   readonly #editors: Record<(typeof texts)[number], Editor>;
@@ -54,7 +55,7 @@ export class Form {
     const marks: (Mark & { file: string })[] = [];
     if ("run" in outcome) {
       for (const { file, findings } of outcome.run.results) {
-        for (const finding of findings) marks.push({ ...finding, file, column: null });
+        for (const finding of findings) marks.push({ ...finding, file, column: null, ...finding.script });
       }
       for (const { line, ...problem } of [...outcome.run.errors, ...(outcome.plan?.errors ?? [])]) {
         if (line !== null) marks.push({ ...problem, line, severity: "error" });

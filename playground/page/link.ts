@@ -1,6 +1,6 @@
 /** A draft in a URL's fragment: `#share=` and its JSON, gzipped, in base64url. */
 
-import { type Draft, parseDraft } from "./draft.js";
+import { type Draft, parseDraft, writeDraft } from "./draft.js";
 
 const PREFIX = "#share=";
 
@@ -13,7 +13,7 @@ export function isLink(fragment: string): boolean {
 }
 
 export async function toFragment(draft: Draft): Promise<string> {
-  const json = new Blob([JSON.stringify(draft)]);
+  const json = new Blob([writeDraft(draft)]);
   if (json.size > MAX_MIB << 20) throw new RangeError(TOO_LARGE);
   const packed = await new Response(json.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));

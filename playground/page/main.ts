@@ -20,6 +20,8 @@ const engine = start();
 /** The draft that the engine got last. It is cleared when the form changes. */
 let submitted: Draft | undefined;
 let pause: number | undefined;
+/** The draft that Reset has just replaced. */
+let discarded: Draft | undefined;
 
 async function start(): Promise<Engine> {
   const response = await fetch(new URL("bindings/generated/tidewaiter_bg.wasm", import.meta.url));
@@ -47,9 +49,15 @@ function submit(): void {
   clearTimeout(pause);
   pause = undefined;
   const draft = (submitted = form.read());
+  const isEdited = !isSame(draft, tabs.original);
   tabs.save(draft);
+  if (isEdited) discarded = undefined;
+  Object.assign(byId("reset"), {
+    hidden: !isEdited && !discarded,
+    textContent: discarded ? "Undo reset" : "Reset",
+  });
   // A link in the address bar would now be out of date.
-  if (isLink(location.hash) && !isSame(draft, tabs.original)) history.replaceState(null, "", `#${tabs.id}`);
+  if (isLink(location.hash) && isEdited) history.replaceState(null, "", `#${tabs.id}`);
   fill(byId("command"), command(draft));
   engine.then((started) => started.submit(draft), showUnloaded);
 }
@@ -79,7 +87,9 @@ async function navigate(): Promise<void> {
   flush();
   const id = received ? tabs.receive(received) : fragment.slice(1);
   form.write(tabs.open(id), "open");
-  if (id === SHARED && tabs.id !== id) alert("This address holds no draft. Ask for a link made with Share.");
+  discarded = undefined;
+  if (id.startsWith(SHARED) && tabs.id !== id)
+    alert("This address holds no draft. Ask for a link made with Share.");
   showBusy();
   submit();
 }
@@ -92,11 +102,14 @@ byId("skip").onclick = byId("dock").onclick = () => {
   byId("results").scrollIntoView();
 };
 byId("reset").onclick = () => {
-  form.write(tabs.original, "replace");
-  // Move the focus, since the button that has it is about to be hidden.
-  byId("examples").querySelector<HTMLElement>("[aria-current]")?.focus();
+  const next = discarded ?? tabs.original;
+  discarded = discarded ? undefined : form.read();
+  form.write(next, "replace");
   showBusy();
   submit();
+};
+byId("reset").onkeydown = ({ key, ctrlKey, metaKey }) => {
+  if (discarded && key === "z" && (ctrlKey || metaKey)) byId("reset").click();
 };
 addEventListener("hashchange", navigate);
 addEventListener("pagehide", flush);

@@ -19,6 +19,7 @@ export function setUpSharing(current: () => Draft, alert: (message: string) => v
       link.value = new URL(await toFragment({ ...draft, old }), location.href).href;
       if (link.value.length > MAX_URL) throw new RangeError("it would be too long for a browser to open");
       status.textContent = "";
+      alert("");
       dialog.showModal();
     } catch (error) {
       alert(`The link cannot be made: ${messageOf(error)}.`);

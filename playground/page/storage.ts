@@ -16,16 +16,17 @@ export class Store {
     }
   }
 
-  /** `undefined` removes the key. */
-  set(key: string, value: string | undefined): void {
+  /** `undefined` removes the key. Returns whether the value will outlast a reload. */
+  set(key: string, value: string | undefined): boolean {
     if (value === undefined) this.#values.delete(key);
     else this.#values.set(key, value);
     try {
       // Remove the old value first, so that it does not remain if the new one is too large.
       window[this.#area].removeItem(`tidewaiter/${key}`);
       if (value !== undefined) window[this.#area].setItem(`tidewaiter/${key}`, value);
+      return true;
     } catch {
-      // The value is still in memory.
+      return value === undefined;
     }
   }
 }

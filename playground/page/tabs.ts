@@ -1,7 +1,7 @@
 /** The examples, and the visitor's edits to each. Edits last as long as the browser's tab. */
 
 import { byId, element, fill } from "./dom.js";
-import { blank, type Draft, type Example, isSame, parseDraft } from "./draft.js";
+import { blank, type Draft, type Example, isSame, parseDraft, writeDraft } from "./draft.js";
 import { Store } from "./storage.js";
 
 const own: Example = {
@@ -14,9 +14,14 @@ const own: Example = {
 
 export const SHARED = "shared";
 
-const shared = (draft: Draft): Example => ({
-  id: SHARED,
-  title: "Shared",
+/** The id of the tab for the link with this position. Each link has a tab, so that Back finds its edits. */
+const sharedId = (position: number) => (position === 0 ? SHARED : `${SHARED}-${position + 1}`);
+
+const linkKey = (position: number) => sharedId(position).replace(SHARED, "link");
+
+const shared = (draft: Draft, position: number): Example => ({
+  id: sharedId(position),
+  title: position === 0 ? "Shared" : `Shared ${position + 1}`,
   summary: "This came from a link.",
   hint: "Share makes a new one with your changes.",
   draft,
@@ -28,16 +33,15 @@ export class Tabs {
 
   /** Keeps what a link holds, and returns the id of its tab. */
   receive(draft: Draft): string {
-    const json = JSON.stringify(draft);
-    if (json !== this.#store.get("link")) this.#store.set(`edits/${SHARED}`, undefined);
-    this.#store.set("link", json);
-    return SHARED;
+    const received = this.#received();
+    const known = received.findIndex((other) => isSame(draft, other));
+    if (known < 0) this.#store.set(linkKey(received.length), writeDraft(draft));
+    return sharedId(known < 0 ? received.length : known);
   }
 
   /** Shows the tab with this id, or else the first, and returns its draft. */
   open(id: string): Draft {
-    const received = this.#stored("link");
-    const all = [...EXAMPLES, own, ...(received ? [shared(received)] : [])];
+    const all = [...EXAMPLES, own, ...this.#received().map(shared)];
     this.#current = all.find((example) => example.id === id) ?? all[0] ?? own;
 
     const nav = byId("examples");
@@ -60,9 +64,13 @@ export class Tabs {
   }
 
   save(draft: Draft): void {
-    const isEdited = !isSame(draft, this.original);
-    this.#store.set(`edits/${this.#current.id}`, isEdited ? JSON.stringify(draft) : undefined);
-    byId("reset").hidden = !isEdited;
+    const json = isSame(draft, this.original) ? undefined : writeDraft(draft);
+    byId("unsaved").hidden = this.#store.set(`edits/${this.#current.id}`, json);
+  }
+
+  #received(position = 0): Draft[] {
+    const draft = this.#stored(linkKey(position));
+    return draft ? [draft, ...this.#received(position + 1)] : [];
   }
 
   #stored(key: string): Draft | undefined {

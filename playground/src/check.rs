@@ -36,9 +36,11 @@ pub fn run(request: Request) -> Run {
 pub fn sizes(request: Request) -> SizeTable {
     let manifests: Vec<_> = request.manifests.iter().map(File::borrow).collect();
     match request.options() {
-        Ok(options) => {
-            offline::sizes(request.settings.borrow(), &manifests, Options { operation: Operation::Create, ..options })
-        }
+        Ok(options) => offline::sizes(
+            request.settings.borrow(),
+            &manifests,
+            Options { operation: Operation::Create, ..options },
+        ),
         Err(message) => {
             let mut table = SizeTable::default();
             table.errors = invalid_options(message).errors;

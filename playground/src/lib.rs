@@ -66,6 +66,12 @@ pub fn query(request: &str, settings: &str, now: i64) -> Result<String, JsError>
     Ok(offline::query::answer(request.raw(), &policy.for_queries()?, now, None)?)
 }
 
+/// Seconds since the Unix epoch, for a time as the command's `--now` takes it.
+#[wasm_bindgen(js_name = parseTime)]
+pub fn parse_time(text: &str) -> Option<i64> {
+    text.parse().ok().map(jiff::Timestamp::as_second)
+}
+
 /// The JSON Schema of the settings.
 #[wasm_bindgen]
 pub fn schema() -> String {

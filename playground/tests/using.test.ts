@@ -57,7 +57,7 @@ pageTest("edits outlast another example and a reload, until they are reset", asy
   await open(page, "devices");
   await paste(page, "manifests", jobs(3));
   await page.getByRole("link", { name: "Pods" }).click();
-  await page.locator("#pods").waitFor();
+  await page.locator("#pod-statuses").waitFor();
   await page.goBack();
   await page.reload();
   assert.equal(await tally(page), "3 accepted");

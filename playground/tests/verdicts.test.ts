@@ -64,11 +64,11 @@ pageTest("an update is judged against the old objects", async (page) => {
 pageTest("Pods are shown as a table", async (page) => {
   await open(page, "pods");
   const row = ["denied", "checkout-7d9f8", "0/1", "CrashLoopBackOff", "7", "yes"];
-  assert.deepEqual(await texts(page, "#pods tbody tr:first-child td"), row);
+  assert.deepEqual(await texts(page, "#pod-statuses tbody tr:first-child td"), row);
 
   const manifests = example("pods").manifests.replace("restartCount: 7", "restartCount: many");
   await open(page, { manifests });
-  assert.match((await texts(page, "#pods .notice")).join(), /restartCount/);
+  assert.match((await texts(page, "#pod-statuses .notice")).join(), /restartCount/);
 });
 
 pageTest("a hook plan is shown as a table", async (page) => {
@@ -120,8 +120,8 @@ pageTest("markup in the input is shown as text", async (page) => {
       [
         ".report h3",
         ".message",
-        "#pods .place",
-        "#pods span",
+        "#pod-statuses .place",
+        "#pod-statuses span",
         "#plan .place",
         "#plan .script button",
         "#command",

@@ -47,10 +47,13 @@ impl From<Error> for Failure {
 
 /// A fault of one script, and whose script it is.
 #[derive(Debug, thiserror::Error)]
-#[error("customization {customization}, {operation}: {fault}")]
+#[error("{title}: {fault}")]
 pub struct ScriptError {
-    /// The name, quoted.
-    pub(super) customization: String,
-    pub(super) operation: Operation,
+    pub(super) title: String,
     pub(super) fault: Fault,
+}
+
+/// How messages name a script.
+pub fn script_title(customization: &str, operation: Operation) -> String {
+    format!("customization {}, {operation}", crate::suggest::quoted(customization))
 }

@@ -30,6 +30,8 @@ pub(crate) use catalog::{Interpreters, Target};
 pub(crate) use dependencies::Dependency;
 pub(crate) use error::Error;
 #[cfg(feature = "offline")]
+pub(crate) use error::script_title;
+#[cfg(feature = "offline")]
 pub use inspection::{Inspection, ScriptState};
 pub use operation::Operation;
 pub(crate) use resolved::Interpreter;

@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 
 use super::customization::Customization;
-use super::error::ScriptError;
+use super::error::{ScriptError, script_title};
 use super::results::{Component, Replicas};
 use super::schema::{self, Schema};
 use super::{Dependency, Error, Operation, kube};
 use crate::host::Host;
 use crate::json::{self, Document, Node};
 use crate::lua::{self, EmptyValues, Fault, Invocation, ReturnValue, Returned, Sandbox};
-use crate::suggest::quoted;
 
 /// Runs the scripts of one request, with the `kube` library and the host's clock.
 pub struct Engine<'a> {
@@ -144,8 +143,7 @@ impl<'a> Script<'a> {
     fn error(&self, error: lua::Error) -> Error {
         match error {
             lua::Error::Script(fault) => {
-                ScriptError { customization: quoted(&self.customization), operation: self.operation, fault }
-                    .into()
+                ScriptError { title: script_title(&self.customization, self.operation), fault }.into()
             }
             lua::Error::Internal(error) => Error::Internal(error),
         }

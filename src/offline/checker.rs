@@ -8,6 +8,7 @@ use super::policy::{self, PolicyResource};
 use super::request::Request;
 use super::request_host::RequestHost;
 use super::response::Response;
+use super::scripts::Scripts;
 use super::size::WorkloadSize;
 use super::{Manifest, Operation, Options, Policy, Problem, Report, Run, encode};
 use crate::admission::scope::NAMESPACE;
@@ -26,6 +27,7 @@ pub struct Checker {
     all_settings: Document<'static>,
     cluster: Arc<Cluster>,
     inputs: Vec<Input>,
+    scripts: Scripts,
     notes: Vec<String>,
 }
 
@@ -50,6 +52,9 @@ impl Checker {
         let unusable = |error: json::Error| Problem::new("", None, error.to_string());
         let all_settings = policy::merged_settings(&policy.resources).map_err(unusable)?;
         let own_kinds = Kinds::read(all_settings.root().get(Kinds::SECTION)).map_err(unusable)?;
+        let mut scripts = Scripts::default();
+        policy.resources.iter().for_each(|resource| scripts.extend(resource.scripts.clone()));
+        inputs.iter().chain(&others).for_each(|manifest| scripts.add(&manifest.file, &manifest.document));
         // The inputs come last, so that each replaces any other object of its name.
         let cluster = Cluster::new(old.iter().chain(&others).chain(&inputs), own_kinds, options);
         let inputs = match_old_objects(inputs, &old, &cluster);
@@ -61,6 +66,7 @@ impl Checker {
             all_settings,
             cluster: cluster.into(),
             inputs,
+            scripts,
             notes: Vec::new(),
         };
         checker.prepare().map_err(unusable)?;
@@ -176,7 +182,10 @@ impl Checker {
         module: Option<Module<'_>>,
     ) -> Result<Report, Problem> {
         let report = || {
-            let (sent, response) = self.admit(manifest, &request.json, module)?;
+            let (sent, mut response) = self.admit(manifest, &request.json, module)?;
+            for finding in &mut response.findings {
+                finding.script = self.scripts.locate(&mut finding.message);
+            }
             Report::new(manifest, self.cluster.namespace(manifest), request, sent.root(), response)
         };
         report().map_err(|error: json::Error| {

@@ -36,6 +36,7 @@ mod request_host;
 mod response;
 mod run;
 mod scope;
+mod scripts;
 pub mod size;
 mod values;
 pub mod yaml;
@@ -49,6 +50,7 @@ pub use report::Finding as Remark;
 pub use report::{Finding, Problem, Report, Run, Severity, Status, Summary};
 pub use request::{Operation, Options, parse_namespace};
 pub use run::{Check, Loaded};
+pub use scripts::Location;
 
 /// The name of a file, for messages, and its bytes.
 pub type File<'a> = (&'a str, &'a [u8]);

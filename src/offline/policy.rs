@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::scope::Scope;
+use super::scripts::Scripts;
 use super::{File, Inputs, Manifest, Problem, values, yaml};
 use crate::json::{self, Document, Edits, Kind, Node};
 
@@ -28,6 +29,7 @@ pub(super) struct PolicyResource {
     pub scope: Scope,
     /// The `apiVersion` and `kind` of what it may read; `None` for anything.
     pub grants: Option<Vec<(String, String)>>,
+    pub scripts: Scripts,
     /// If there are many customizations: the settings with only those for one kind, and under "" with none.
     by_kind: HashMap<String, Document<'static>>,
 }
@@ -167,7 +169,8 @@ fn read_and_validate(
     read: fn(Node<'_>) -> Result<PolicyResource, json::Error>,
 ) -> Result<PolicyResource, Vec<Problem>> {
     let resource = document.parse().and_then(|parsed| read(parsed.root()));
-    let resource = resource.map_err(|error| vec![Problem::in_document(file, document, &error)])?;
+    let mut resource = resource.map_err(|error| vec![Problem::in_document(file, document, &error)])?;
+    resource.scripts.add(file, document);
     let repeated = document.repeated_keys().iter().map(|key| {
         let message = format!("{}: the key is also on line {}; keep one", key.path, key.earlier_line);
         Problem::new(file, Some(key.line), message)
@@ -176,7 +179,13 @@ fn read_and_validate(
         crate::validate_settings(resource.settings.root().raw().as_bytes()).err().unwrap_or_default();
     let invalid = invalid.iter().map(|error| {
         let dot = if path.is_empty() || error.path().starts_with('[') { "" } else { "." };
-        Problem::new(file, Some(document.line_of(&[path, dot, error.path()].concat())), error.to_string())
+        let mut message = error.to_string();
+        let in_script = resource.scripts.locate(&mut message).map(|place| place.line);
+        Problem::new(
+            file,
+            in_script.or_else(|| Some(document.line_of(&[path, dot, error.path()].concat()))),
+            message,
+        )
     });
     let problems: Vec<_> = repeated.chain(invalid).collect();
     if problems.is_empty() { Ok(resource) } else { Err(problems) }
@@ -192,6 +201,7 @@ impl PolicyResource {
             message: String::new(),
             scope: Scope::default(),
             grants: None,
+            scripts: Scripts::default(),
             by_kind: HashMap::new(),
         })
     }

@@ -11,7 +11,7 @@ use ts_rs::TS;
 use super::encode::Raw;
 use super::request::Request;
 use super::response::Response;
-use super::{Manifest, change, yaml};
+use super::{Location, Manifest, change, yaml};
 use crate::json::{self, Document, Node};
 
 /// The outcome of a whole check, as `tidewaiter check -o json` prints it.
@@ -162,6 +162,10 @@ pub struct Finding {
     pub message: String,
     /// The line of the field, or of its nearest parent if the file lacks the field.
     pub line: usize,
+    /// For an error in a Lua script, the line of the script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional, inline)]
+    pub script: Option<Location>,
     /// The path that `line` comes from, if that is not `field`.
     #[serde(skip)]
     pub(super) location: String,
@@ -176,6 +180,7 @@ impl Finding {
             field: String::new(),
             message: message.into(),
             line: 0,
+            script: None,
             location: String::new(),
         }
     }

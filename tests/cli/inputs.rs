@@ -141,3 +141,24 @@ fn a_misspelt_kind_of_sealer_is_an_error(
         None => output.says(0, &["1 unchanged"]),
     }
 }
+
+#[test]
+fn a_lua_error_names_its_line_in_the_file() {
+    let settings = |last: &str| {
+        format!(
+            "workloadRules: [{{name: caps, maxReplicas: 4}}]\ninterpreters:\n  customizations:\n  - metadata: {{name: web}}\n    spec:\n      \
+             target: {{apiVersion: apps/v1, kind: Deployment}}\n      customizations:\n        replicaResource:\n          luaScript: |\n\n            \
+             function GetReplicas(o)\n              {last}\n            end\n"
+        )
+    };
+    let folder = Folder::new(&[("web.yaml", &crate::deployment("web", 1))]);
+    folder.write("s.yaml", settings("return o.spec.none.x"));
+    let finding = &folder.last("-s s.yaml web.yaml")["findings"][0];
+    assert_eq!(finding["script"], serde_json::json!({"file": "s.yaml", "line": 12}));
+    assert!(
+        finding["message"].as_str().unwrap().contains("line 12 of s.yaml: attempt to index"),
+        "{finding}"
+    );
+    folder.write("s.yaml", settings("return return"));
+    folder.run("check -s s.yaml").says(2, &["s.yaml:12: ", "line 12 of s.yaml: syntax error"]);
+}

@@ -1,6 +1,11 @@
 /** Suggests the keys and values of the settings from their JSON Schema. */
 
-import { autocompletion, type Completion, type CompletionContext } from "@codemirror/autocomplete";
+import {
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  insertCompletionText,
+} from "@codemirror/autocomplete";
 import type { Extension, Text } from "@codemirror/state";
 
 import type { Schema } from "../../bindings/api.js";
@@ -19,9 +24,28 @@ export function settingsCompletion(schema: Schema): Extension {
     // In a policy resource, the settings are under spec.settings.
     const shapes = shapesAt(schema, path[0] === "spec" && path[1] === "settings" ? path.slice(2) : path);
     const options = key ? shapes.flatMap(values) : shapes.flatMap((shape) => keys(schema, shape));
-    return { from: pos - word.length, options, validFor: /^\w*$/ };
+    // A value that is complete needs no list, and Enter must start a new line.
+    if (key && !explicit && options.some(({ label }) => label === word)) return null;
+
+    const [from, rest] = [pos - word.length, line.text.slice(pos - line.from)];
+    const [tail = ""] = /^\w*/.exec(rest) ?? [];
+    const suffix = key || rest.startsWith(":", tail.length) ? "" : ": ";
+    for (const option of options) {
+      option.apply = (view, { label }, from, to) =>
+        view.dispatch(insertCompletionText(view.state, label + suffix, from, to + tail.length));
+    }
+    // A word that is there already may be misspelt, so all options are listed, the most similar first.
+    if (!explicit || !(tail || rest.startsWith(":"))) return { from, options };
+    const similarity = ({ label }: Completion) =>
+      pairs(label).filter((pair) => pairs(word + tail).includes(pair)).length;
+    return { from, options: options.toSorted((a, b) => similarity(b) - similarity(a)), filter: false };
   };
   return autocompletion({ override: [source], icons: false });
+}
+
+/** Each two letters that follow each other. */
+function pairs(word: string): string[] {
+  return [...word].map((_, at) => word.slice(at, at + 2));
 }
 
 /** The keys that enclose a line. They are found by indentation, which also works in invalid YAML. */
@@ -55,7 +79,6 @@ function alternatives(root: Schema, schema: Schema | undefined): Schema[] {
 function keys(root: Schema, shape: Schema): Completion[] {
   return Object.entries(shape.properties ?? {}).map(([label, schema]) => ({
     label,
-    apply: `${label}: `,
     info: alternatives(root, schema).find(({ description }) => description)?.description,
   }));
 }

@@ -16,6 +16,8 @@ import {
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
+import { byId } from "../dom.js";
+import { dropping } from "./dropping.js";
 import { wrapping } from "./wrapping.js";
 
 /** A message about a place in the text. Lines and columns count from 1. */
@@ -57,6 +59,9 @@ export class Editor {
       syntaxHighlighting(colours),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
       wrapping,
+      dropping,
+      // On a phone, a bar covers the bottom of the page.
+      EditorView.scrollMargins.of(() => ({ bottom: byId("dock").offsetHeight })),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of((update) => update.docChanged && onEdit()),
       extensions,

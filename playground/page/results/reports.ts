@@ -34,13 +34,15 @@ function card(report: Report): HTMLElement {
   );
 }
 
-function finding(file: string, { severity, rule, field, message, line }: Finding): HTMLElement {
+function finding(file: string, { severity, rule, field, message, line, script }: Finding): HTMLElement {
   const source = element(
     "p",
     "source",
     element("span", "severity", severity),
     element("span", "rule", rule),
-    place(field || `line ${line}`, file, line),
+    script
+      ? place(`${script.file}:${script.line}`, script.file, script.line)
+      : place(field || `line ${line}`, file, line),
   );
   return element("div", `finding ${severity}`, element("p", "message", message), source);
 }

@@ -38,7 +38,7 @@ export function show(outcome: Outcome): void {
     ),
   ]);
 
-  byId("pods").hidden = !pods;
+  byId("pod-statuses").hidden = !pods;
   fill(byId("pods-table"), pods ? podTable(pods, run?.results ?? []) : []);
   byId("sizes").hidden = sizes.length === 0;
   fill(byId("sizes-table"), some(sizes, sizeTable));

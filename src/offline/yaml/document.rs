@@ -62,6 +62,13 @@ impl Document {
         self.line_at(offset(&self.json, slice).unwrap_or(0))
     }
 
+    /// The line of the file that has the first line of a string, if the string is a literal block.
+    pub(in crate::offline) fn line_in_text(&self, text: Node<'_>) -> Option<usize> {
+        let inside = offset(&self.json, text.raw())? + 1;
+        let &(at, line) = self.marks[..self.marks_up_to(inside)].last()?;
+        (at as usize == inside).then_some(line as usize)
+    }
+
     /// The keys that were written more than once.
     pub fn repeated_keys(&self) -> &[RepeatedKey] {
         &self.repeated

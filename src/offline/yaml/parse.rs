@@ -97,9 +97,14 @@ impl<'a> Reader<'a> {
 
     /// The value that `event` starts, inside `depth` lists and mappings.
     fn tree(&mut self, event: Event<'a>, depth: usize) -> Result<Tree<'a>, Error> {
-        let start = self.at;
+        let (start, mut block_start) = (self.at, None);
         let (value, anchor) = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
+                if matches!(style, ScalarStyle::Literal { .. }) {
+                    // The event starts at the first line that is not blank.
+                    block_start =
+                        self.line(start).checked_sub(value.bytes().take_while(|byte| *byte == b'\n').count());
+                }
                 let value =
                     scalar::resolve(value, matches!(style, ScalarStyle::Plain { .. }), tag.as_deref());
                 (value.map_err(|message| self.error(start, message))?, anchor_id)
@@ -109,7 +114,7 @@ impl<'a> Reader<'a> {
             Event::Alias { anchor_id, .. } => return self.alias(anchor_id, depth),
             _ => return Err(self.error(start, "invalid YAML: expected a value")),
         };
-        let tree = Tree::new(value, self.line(start));
+        let tree = Tree { block_start, ..Tree::new(value, self.line(start)) };
         if anchor != 0 {
             self.anchors.insert(anchor, tree.clone());
         }

@@ -29,6 +29,8 @@ pub struct Tree<'a> {
     pub value: Value<'a>,
     /// For a member of a mapping, the line of its key.
     pub line: usize,
+    /// For a literal block (`|`), the line of the file that has the first line of the text.
+    pub block_start: Option<usize>,
     /// About how many bytes of JSON it makes.
     pub size: usize,
     /// How many levels of lists and mappings it has.
@@ -45,7 +47,7 @@ impl<'a> Tree<'a> {
             Value::List(items) => items.iter().fold((4, 1), |sum, item| grow(sum, item, "")),
             Value::Map(entries) => entries.iter().fold((4, 1), |sum, e| grow(sum, &e.value, &e.key)),
         };
-        Self { value, line, size, height }
+        Self { value, line, block_start: None, size, height }
     }
 
     /// `None` for an empty document.
@@ -63,7 +65,11 @@ impl<'a> Tree<'a> {
     fn write(&self, out: &mut Document, path: &Path<'_>) {
         out.mark(self.line);
         match &self.value {
-            Value::Text(text) => push_string(&mut out.json, text),
+            Value::Text(text) => {
+                // A mark inside a string is for `Document::line_in_text`.
+                out.marks.extend(self.block_start.map(|line| (out.json.len() as u32 + 1, line as u32)));
+                push_string(&mut out.json, text);
+            }
             Value::Literal(text) => out.json.push_str(text),
             Value::List(items) => {
                 out.json.push('[');

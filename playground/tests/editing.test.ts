@@ -1,0 +1,184 @@
+/** Typing, dropping and undoing, and what outlasts a reload or another link. */
+
+import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
+
+import type { Page } from "playwright-core";
+
+import { blank } from "../page/draft.js";
+import { toFragment } from "../page/link.js";
+import { open, origin, pageTest, paste, settled, tally, texts } from "./browser.js";
+import { all } from "./inputs.js";
+
+const CAP = "workloadRules: [{name: caps, maxReplicas: 4}]";
+
+const deployment = (name: string, replicas: number) =>
+  `apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: ${name}}\nspec: {replicas: ${replicas}}`;
+
+const settingsOf = async (page: Page) => (await texts(page, "#settings .cm-line")).join("\n");
+
+pageTest("a suggestion replaces the word at the cursor", async (page) => {
+  await open(page, "own");
+  const rule = "workloadRules:\n  - name: a\n    ";
+  const cases: [before: string, left: number, choice: string, after: string][] = [
+    ["maxReplcas: 10", 14, "maxReplicas", "maxReplicas: 10"],
+    ["maxReplcas: 10", 9, "maxReplicas", "maxReplicas: 10"],
+    ["maxRelpicas: 10", 4, "maxReplicas", "maxReplicas: 10"],
+    ["mode: deny", 4, "warn", "mode: warn"],
+    ["maxRes", 0, "maxResources", "maxResources: "],
+  ];
+  for (const [before, left, choice, after] of cases) {
+    await paste(page, "settings", rule + before);
+    for (let step = 0; step < left; step++) await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("Control+Space");
+    await page.locator(".cm-tooltip-autocomplete").getByText(choice, { exact: true }).click();
+    assert.equal(await settingsOf(page), rule + after);
+  }
+});
+
+pageTest("Enter after a complete value starts a new line", async (page) => {
+  await open(page, "own");
+  await page.locator("#settings .cm-content").pressSequentially("mutate: tru");
+  await page.locator(".cm-tooltip-autocomplete").getByText("true").waitFor();
+  await page.keyboard.type("e\nqueries: false", { delay: 150 });
+  assert.equal(await settingsOf(page), "mutate: true\nqueries: false");
+});
+
+pageTest("each link keeps its edits", async (page) => {
+  await open(page, { manifests: deployment("first", 1) });
+  for (const user of ["one", "two"]) {
+    await page.getByLabel("User").fill(user);
+    await page.waitForURL(/#shared/);
+    if (user === "two") break;
+    await page.goto(origin + (await toFragment({ ...blank, manifests: deployment("second", 1) })));
+    await page.locator("#reports").getByText("default/second").waitFor();
+  }
+  await page.goBack();
+  await page.locator("#reports").getByText("default/first").waitFor();
+  assert.equal(await page.getByLabel("User").inputValue(), "one");
+});
+
+pageTest("dropped files are documents of their own", async (page) => {
+  await open(page, { settings: CAP, manifests: deployment("typed", 9) });
+  const files = [
+    Buffer.from(`\ufeff${deployment("utf-16", 9)}`, "utf16le"),
+    Buffer.from('{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "json"}}'),
+  ].map((bytes) => [...bytes]);
+  await page.locator("#manifests .cm-content").evaluate((editor, files) => {
+    const dataTransfer = new DataTransfer();
+    for (const bytes of files) dataTransfer.items.add(new File([Uint8Array.from(bytes)], "dropped.yaml"));
+    editor.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, files);
+  await page.locator("#reports").getByText("default/json").waitFor();
+  assert.equal(await tally(page), "2 denied, 1 accepted");
+});
+
+pageTest("a Lua error is named and marked at its line of the settings", async (page) => {
+  const settings = `${CAP}
+interpreters:
+  customizations:
+    - metadata: {name: web}
+      spec:
+        target: {apiVersion: apps/v1, kind: Deployment}
+        customizations:
+          replicaResource:
+            luaScript: |
+              function GetReplicas(object)
+                return object.spec.none.count
+              end`;
+  await open(page, { settings, manifests: deployment("web", 1) });
+  assert.match((await texts(page, ".finding .message")).join(), /line 11 of settings.yaml/);
+  assert.equal(
+    (await texts(page, "#settings .cm-lintRange-error")).join(""),
+    "return object.spec.none.count",
+  );
+  await page.getByRole("button", { name: "settings.yaml:11" }).click();
+  assert.match((await texts(page, "#settings .cm-focused .cm-activeLine")).join(), /none\.count/);
+});
+
+pageTest("a draft that is too large to store gets a notice", async (page) => {
+  await open(page, "own");
+  await paste(page, "manifests", `# ${"x".repeat(98)}\n`.repeat(57_000));
+  await page.getByText("a reload will lose it").waitFor();
+  await paste(page, "manifests", deployment("web", 1));
+  await page.getByText("a reload will lose it").waitFor({ state: "hidden" });
+});
+
+pageTest("one step undoes a reset", async (page) => {
+  await open(page, "own");
+  await paste(page, "settings", CAP);
+  await page.getByLabel("User").fill("someone");
+  for (const key of ["Enter", "ControlOrMeta+z"]) {
+    await page.getByRole("button", { name: "Reset", exact: true }).click();
+    assert.equal(await page.getByLabel("User").inputValue(), "");
+    await page.keyboard.press(key);
+    assert.deepEqual([await settingsOf(page), await page.getByLabel("User").inputValue()], [CAP, "someone"]);
+  }
+});
+
+pageTest("the focus stays on an example that is chosen by keyboard", async (page) => {
+  await open(page, "pods");
+  for (const { id, title } of [...all, ...all]) {
+    await page.getByRole("link", { name: title, exact: true }).press("Enter");
+    await page.locator(`[aria-current][href="#${id}"]:focus`).waitFor();
+    assert.equal(await page.locator(`[id="${id}"]`).count(), 0);
+  }
+});
+
+pageTest(
+  "on a phone, F8 brings a problem above the bottom bar",
+  async (page) => {
+    await open(page, { settings: CAP, manifests: `${"# a line\n".repeat(60)}${deployment("web", 9)}` });
+    await page
+      .locator("#manifests .cm-content")
+      .evaluate((editor: HTMLElement) => editor.focus({ preventScroll: true }));
+    await page.keyboard.press("F8");
+    await page.locator("#manifests .cm-lintRange-active, #manifests .cm-tooltip-lint").first().waitFor();
+    const line = await page.locator("#manifests .cm-activeLine").boundingBox();
+    const bar = await page.locator("#dock").boundingBox();
+    assert.ok(line && bar && line.y > 0 && line.y + line.height <= bar.y + 1, JSON.stringify({ line, bar }));
+  },
+  { viewport: { width: 360, height: 640 } },
+);
+
+pageTest("times and groups are taken as the command takes them", async (page) => {
+  const settings = "workloadRules: [{name: caps, maxReplicas: 4, exempt: {groups: ['cn=sre,ou=teams']}}]";
+  for (const [now, option] of [
+    ["now", ""],
+    ["2026-03-02T10:00Z", "--now=2026-03-02T10:00Z "],
+  ] as const) {
+    await open(page, { settings, manifests: deployment("web", 9), groups: "cn=sre,ou=teams\ndev", now });
+    assert.equal(await tally(page), "1 accepted");
+    assert.ok(
+      (await texts(page, "#command"))
+        .join()
+        .endsWith(`--group='cn=sre,ou=teams' --group=dev ${option}manifests.yaml`),
+    );
+  }
+});
+
+pageTest("a link with no version has commas between its groups", async (page) => {
+  await page.goto(`${origin}#share=${gzipSync('{"groups": "a, b c,d"}').toString("base64url")}`);
+  await settled(page);
+  assert.equal(await page.getByLabel("Groups").inputValue(), "a\nb c\nd");
+});
+
+pageTest("the error of a failed Share goes when Share works", async (page) => {
+  await open(page, "own");
+  await paste(page, "manifests", `# ${"x".repeat(98)}\n`.repeat(90_000));
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.getByText("The link cannot be made").waitFor();
+  await paste(page, "manifests", "");
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.locator("#share-dialog").waitFor();
+  assert.ok(await page.locator("#alert").isHidden());
+});
+
+pageTest(
+  "at 1280 pixels the first example's diff needs no sideways scrolling",
+  async (page) => {
+    await open(page, "devices");
+    assert.equal(await page.locator(".diff").evaluate((diff) => diff.scrollWidth - diff.clientWidth), 0);
+  },
+  { viewport: { width: 1280, height: 720 } },
+);
