@@ -4,7 +4,7 @@ MODULE_TARGET := wasm32-wasip1
 TIDEWAITER ?= $(TARGET_DIR)/debug/tidewaiter
 
 .DELETE_ON_ERROR:
-.PHONY: FORCE module-target command demo test quick-test install-test corruptions lint peers bench profile soak fuzz clean
+.PHONY: FORCE module-target command demo test quick-test install-test corruptions lint peers bench bench-api-server profile soak fuzz clean
 
 # Panic messages hold source paths. Without this machine's folders in them, every build gives the same bytes.
 REMAP = "--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo", \
@@ -64,12 +64,15 @@ KARMADA ?= examples/interpreters
 peers: | module-target
 	$(CARGO) build --locked --release --manifest-path bench/peers/Cargo.toml --target-dir $(TARGET_DIR)/peers --target $(MODULE_TARGET)
 
-bench: policy.wasm peers
+bench: policy.wasm peers bench-api-server
 	$(CARGO) build --locked --release
 	$(BENCH) fuel policy.wasm $(PEERS)
 	$(BENCH) karmada policy.wasm $(KARMADA)
 	$(BENCH) latency policy.wasm $(PEERS)
 	$(BENCH) command $(TARGET_DIR)/release/tidewaiter
+
+bench-api-server: policy.wasm
+	MODULE='$(abspath policy.wasm)' $(BATS) --print-output-on-failure bench/api-server.bats
 
 profile:
 	CARGO_PROFILE_MODULE_STRIP=false $(MAKE) policy.wasm

@@ -19,7 +19,7 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
         "\n{:<24} {:>8} {:>11} {:>9} {:>11} {:>8} {:>9}",
         "Fuel", "bytes", "tidewaiter", "empty", "typed", "a byte", "memory"
     );
-    let mut shares = Vec::new();
+    let mut fuels = Vec::new();
     for (name, pod) in loads::pods() {
         let payload = pod.payload();
         let [ours, empty, typed] =
@@ -34,17 +34,24 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
             empty.fuel,
             typed.fuel
         );
-        shares.push((name, ours.fuel as f64 / typed.fuel as f64));
+        fuels.push((name, ours.fuel));
     }
     for (name, load) in loads::capped() {
         let (payload, reading) = (load.payload(), ours.validate(&load.payload())?);
         ensure!(reading.response == r#"{"accepted":true}"#, "{name}: {}", reading.response);
         println!("{name:<24} {:>8} {:>11}", payload.len(), reading.fuel);
+        fuels.push((name, reading.fuel));
     }
     println!();
-    for ((name, share), most) in shares.into_iter().zip([0.25, 0.5]) {
-        target(&format!("{name}: share of the typed peer's fuel"), share, most);
+    for ((name, fuel), most) in fuels.into_iter().zip([70.0, 150.0, 1_100.0, 120.0, 250.0]) {
+        target(&format!("{name}: thousands of fuel"), fuel as f64 / 1e3, most);
     }
+
+    let (few, many) = (loads::rules_on_large_pod(1).payload(), loads::rules_on_large_pod(1_000).payload());
+    let [few, many] = [ours.validate(&few)?, ours.validate(&many)?];
+    ensure!(many.response.contains("rule-999"), "the rules did not match: {:.300}", many.response);
+    let what = format!("1 to 1,000 Pod rules on 10,000 containers ({} million): times", many.fuel / 1_000_000);
+    target(&what, many.fuel as f64 / few.fuel as f64, 3.0);
 
     let crd = loads::large_crd().payload();
     let reading = ours.validate(&crd)?;

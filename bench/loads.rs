@@ -109,6 +109,20 @@ pub fn pod_rules(count: usize) -> Load {
     Load { request, settings: json!({"podRules": Value::from_iter((0..count).map(rule))}) }
 }
 
+/// The same for a Pod with 10,000 crashed containers, under rules that also need its status and its last crash.
+pub fn rules_on_large_pod(count: usize) -> Load {
+    let mut load = pod_rules(count);
+    for list in ["/oldObject/spec/containers", "/oldObject/status/containerStatuses"] {
+        if let Some(list) = load.request.pointer_mut(list) {
+            *list = vec![list[0].clone(); 10_000].into();
+        }
+    }
+    for rule in load.settings["podRules"].as_array_mut().into_iter().flatten() {
+        (rule["match"]["status"], rule["keepFor"]) = (json!(["CrashLoopBackOff"]), json!("1000000h"));
+    }
+    load
+}
+
 /// Creating a Deployment under `rules` rules, with `customizations` interpreters. One of them is for Deployments.
 pub fn workload(rules: usize, customizations: usize) -> Load {
     let rule = |n| json!({"name": format!("rule-{n}"), "maxReplicas": 20, "maxResources": {"cpu": "64"}});

@@ -1,6 +1,7 @@
 //! The waPC exports and the Kubewarden host. This is the only file that knows the SDK.
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::sync::LazyLock;
+use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
 use kubewarden_policy_sdk::protocol_version_guest;
 use kubewarden_policy_sdk::wapc_guest::{CallResult, host_call, register_function};
@@ -38,6 +39,11 @@ struct Kubewarden;
 impl Host for Kubewarden {
     fn now(&self) -> i64 {
         SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() as i64)
+    }
+
+    fn monotonic_millis(&self) -> u64 {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        START.elapsed().as_millis() as u64
     }
 
     fn get(&self, place: Place<'_>, name: &str, fresh: bool) -> Result<Option<String>, ReadError> {

@@ -15,6 +15,11 @@ pub trait Host {
     /// The JSON text of a list: `{"items": [...]}`. Items come in any order and may lack their kind.
     fn list(&self, place: Place<'_>) -> Result<String, ReadError>;
 
+    /// Milliseconds since any fixed moment. A host that has no deadline can leave this at 0.
+    fn monotonic_millis(&self) -> u64 {
+        0
+    }
+
     /// Tells the operator about something that the verdict alone would hide from them.
     fn log(&self, _message: &str) {}
 }

@@ -28,6 +28,7 @@ pub mod pods;
 mod suggest;
 mod workloads;
 
+use admission::deadline::Deadline;
 pub use admission::{Code, Finding, MAX_PAYLOAD, Verdict};
 use admission::{Context, Failure, Findings, Request, Settings};
 pub use host::Host;
@@ -54,7 +55,10 @@ pub fn judge(request: Node<'_>, settings: Node<'_>, host: &dyn Host) -> Verdict 
         let mut findings = Findings::default();
         if request.field("query")?.is_absent() {
             let request = &Request::read(request)?;
-            parts::judge(Context { request, settings, host }, &mut findings);
+            parts::judge(Context { request, settings, host: &Deadline::new(host, settings) }, &mut findings);
+            if settings.monitor {
+                findings.forget_change_annotations();
+            }
         } else if settings.queries {
             let answer = Some(parts::answer(request, settings, host.now())?);
             return Ok(Verdict { answer, ..Verdict::default() });

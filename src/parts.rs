@@ -21,7 +21,7 @@ const PARTS: &[Part] = &[
 ];
 
 fn sections() -> impl Iterator<Item = &'static Section> {
-    PARTS.iter().flat_map(|part| part.sections).chain([&exceptions::SECTION])
+    PARTS.iter().flat_map(|part| part.sections).chain([&exceptions::SECTION, &admission::deadline::SECTION])
 }
 
 /// Hands the request to each part that wants it, and then applies the exceptions.

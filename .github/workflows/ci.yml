@@ -18,6 +18,8 @@ jobs:
         with:
           persist-credentials: false
       - uses: kubewarden/github-actions/kwctl-installer@143b9e4b11ddc47370482267383586e6f1bc7efe # v7.0.1
+        with:
+          kwctl-version: v1.36.0-beta.1 # the one that wrote artifacthub-pkg.yml
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

@@ -35,6 +35,8 @@ jobs:
           echo "IMAGE=$image" >>"$GITHUB_ENV"
 
       - uses: kubewarden/github-actions/kwctl-installer@143b9e4b11ddc47370482267383586e6f1bc7efe # v7.0.1
+        with:
+          kwctl-version: v1.36.0-beta.1 # the one that wrote artifacthub-pkg.yml
       - uses: kubewarden/github-actions/syft-installer@143b9e4b11ddc47370482267383586e6f1bc7efe # v7.0.1
       - uses: sigstore/cosign-installer@6f9f17788090df1f26f669e9d70d6ae9567deba6 # v4.1.2
       - uses: azure/setup-helm@dda3372f752e03dde6b3237bc9431cdc2f7a02a2 # v5.0.0

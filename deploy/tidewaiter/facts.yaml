@@ -34,6 +34,15 @@ kinds:
   - {"apiVersion":"apps.kruise.io/v1beta1","kind":"DaemonSet","resource":"daemonsets","versions":["v1beta1","v1alpha1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.template","shape":"template"}]}
   - {"apiVersion":"workload.codeflare.dev/v1beta2","kind":"AppWrapper","resource":"appwrappers","versions":["v1beta2"],"native":false,"workload":true,"scale":false,"templates":[]}
   - {"apiVersion":"keda.sh/v1alpha1","kind":"ScaledJob","resource":"scaledjobs","versions":["v1alpha1"],"native":false,"workload":true,"scale":false,"templates":[{"path":"spec.jobTargetRef.template","shape":"template"}]}
+functions:
+  componentResource: "GetComponents"
+  dependencyInterpretation: "GetDependencies"
+  healthInterpretation: "InterpretHealth"
+  replicaResource: "GetReplicas"
+  replicaRevision: "ReviseReplica"
+  retention: "Retain"
+  statusAggregation: "AggregateStatus"
+  statusReflection: "ReflectStatus"
 parts:
   -
     name: "devices"
@@ -77,6 +86,7 @@ parts:
         - {"apiVersion":"fpga.intel.com/v2","kind":"FpgaRegion","resource":"fpgaregions","verbs":["get","list","watch"]}
       namespace:
         - {"apiVersion":"v1","kind":"Namespace","resource":"namespaces","verbs":["get"]}
+    scripts: {}
     accounts: {}
     names: {}
   -
@@ -96,6 +106,7 @@ parts:
     reads:
       namespace:
         - {"apiVersion":"v1","kind":"Namespace","resource":"namespaces","verbs":["get"]}
+    scripts: {}
     accounts: {}
     names: {}
   -
@@ -130,6 +141,7 @@ parts:
         - {"apiVersion":"v1","kind":"Pod","resource":"pods","verbs":["get"]}
       services:
         - {"apiVersion":"v1","kind":"Service","resource":"services","verbs":["get"]}
+    scripts: {}
     accounts:
       neverStopped: ["system:serviceaccount:kube-system:generic-garbage-collector","system:serviceaccount:kube-system:pod-garbage-collector","system:serviceaccount:kube-system:namespace-controller","system:serviceaccount:kube-system:node-controller","system:serviceaccount:kube-system:device-taint-eviction-controller","system:serviceaccount:kube-system:persistent-volume-binder","system:kube-controller-manager","system:kube-scheduler"]
       workloadControllers: ["system:serviceaccount:kube-system:replicaset-controller","system:serviceaccount:kube-system:replication-controller","system:serviceaccount:kube-system:statefulset-controller","system:serviceaccount:kube-system:daemon-set-controller","system:serviceaccount:kube-system:job-controller","system:serviceaccount:kube-system:cronjob-controller"]
@@ -150,6 +162,7 @@ parts:
         - {"apiVersion":"config.karmada.io/v1alpha1","kind":"ResourceInterpreterCustomization","resource":"resourceinterpretercustomizations","verbs":["list","watch"]}
       namespace:
         - {"apiVersion":"v1","kind":"Namespace","resource":"namespaces","verbs":["get"]}
+    scripts: {}
     accounts: {}
     names: {}
   -
@@ -323,6 +336,12 @@ parts:
         - {"apiVersion":"kubeflow.org/v1","kind":"JAXJob","resource":"jaxjobs","verbs":["get"],"of":"kubeflow.org/v1 JAXJob"}
         - {"apiVersion":"leaderworkerset.x-k8s.io/v1","kind":"LeaderWorkerSet","resource":"leaderworkersets","verbs":["get"],"of":"leaderworkerset.x-k8s.io/v1 LeaderWorkerSet"}
         - {"apiVersion":"flink.apache.org/v1beta1","kind":"FlinkDeployment","resource":"flinkdeployments","verbs":["get"],"of":"flink.apache.org/v1beta1 FlinkDeployment"}
+    scripts:
+      maxReplicas: ["replicaResource","componentResource","replicaRevision"]
+      maxResources: ["replicaResource","componentResource","replicaRevision"]
+      requireDependencies: ["replicaResource","componentResource","replicaRevision","dependencyInterpretation"]
+      requireHealthyToGrow: ["replicaResource","componentResource","replicaRevision","healthInterpretation"]
+      retainFor: ["retention","replicaResource","componentResource","replicaRevision"]
     accounts:
       controllers: ["system:serviceaccount:kube-system:deployment-controller","system:serviceaccount:kube-system:replicaset-controller","system:serviceaccount:kube-system:statefulset-controller","system:serviceaccount:kube-system:daemon-set-controller","system:serviceaccount:kube-system:job-controller","system:serviceaccount:kube-system:cronjob-controller","system:serviceaccount:kube-system:replication-controller","system:kube-controller-manager"]
     names:
@@ -345,5 +364,6 @@ parts:
     reads:
       namespace:
         - {"apiVersion":"v1","kind":"Namespace","resource":"namespaces","verbs":["get"]}
+    scripts: {}
     accounts: {}
     names: {}

@@ -15,12 +15,15 @@ mode: protect
 # What the API server does with a matching request when the policy server gives no answer: Fail or Ignore.
 failurePolicy: Fail
 timeoutSeconds: 10
+# How long the module may run for one request, from 2 up to timeoutSeconds. Needs Kubewarden 1.29. By default it gets one to two seconds.
+timeoutEvalSeconds: null
 # Kubewarden adds its own namespace.
 excludedNamespaces: [kube-system]
 # Further requirements on a namespace's labels, as in a label selector's matchExpressions.
 namespaceExpressions: []
 
-# Any of the five keys above, for one part: devices, crdApproval, podRules, interpreters, workloadRules or hooks.
+# Any of the six keys above, for one part: devices, crdApproval, podRules, interpreters, workloadRules or hooks.
+# A list here replaces the one above, kube-system included.
 parts: {}
 #  podRules: {mode: monitor, failurePolicy: Ignore}
 

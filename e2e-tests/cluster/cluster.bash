@@ -8,14 +8,15 @@
 #
 # Each test gets a namespace, $NS, which is also kubectl's default. It fails if a controller is refused in a loop.
 
-FIXTURES=$BATS_TEST_DIRNAME/fixtures
+CLUSTER_DIR=$(dirname "${BASH_SOURCE[0]}")
+FIXTURES=$CLUSTER_DIR/fixtures
 WORK=$BATS_FILE_TMPDIR
 # How many seconds to wait for something that must happen. Only a test that fails waits that long.
 PATIENCE=${PATIENCE:-180}
 CLUSTER_PROGRAMS=(etcd kube-apiserver kube-controller-manager kube-scheduler kubectl helm docker-registry jq curl openssl perl ps)
 
 # shellcheck source=e2e-tests/lib/checkout.bash
-source "$BATS_TEST_DIRNAME/../lib/checkout.bash"
+source "$CLUSTER_DIR/../lib/checkout.bash"
 # shellcheck source=e2e-tests/lib/objects.bash
 source "$ROOT/e2e-tests/lib/objects.bash"
 # shellcheck source=e2e-tests/lib/assert.bash
@@ -25,11 +26,11 @@ source "$ROOT/e2e-tests/lib/control-plane.bash"
 # shellcheck source=e2e-tests/lib/policy-server.bash
 source "$ROOT/e2e-tests/lib/policy-server.bash"
 # shellcheck source=e2e-tests/cluster/kubewarden.bash
-source "$BATS_TEST_DIRNAME/kubewarden.bash"
+source "$CLUSTER_DIR/kubewarden.bash"
 # shellcheck source=e2e-tests/cluster/kubectl.bash
-source "$BATS_TEST_DIRNAME/kubectl.bash"
+source "$CLUSTER_DIR/kubectl.bash"
 # shellcheck source=e2e-tests/cluster/audit-log.bash
-source "$BATS_TEST_DIRNAME/audit-log.bash"
+source "$CLUSTER_DIR/audit-log.bash"
 
 STAND_INS=${STAND_INS:-$ROOT/target/debug/examples/stand-ins}
 TIDEWAITER=${TIDEWAITER:-$ROOT/target/debug/tidewaiter}

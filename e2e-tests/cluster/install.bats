@@ -82,3 +82,16 @@ is_published() {
   install_chart
   policies | holds '[.items[].spec.mode] | unique == ["protect"]'
 }
+
+# This comes last, since the cluster keeps the kind.
+@test "the chart needs its PolicyServer, and the account that the server really has" {
+  crd policyservers policies.kubewarden.io | jq '.spec.scope = "Cluster" | .spec.names.kind = "PolicyServer"
+    | .spec.versions[0].schema.openAPIV3Schema["x-kubernetes-preserve-unknown-fields"] = true' | kubectl create -f -
+  await_crds
+  server() { echo "{apiVersion: policies.kubewarden.io/v1, kind: PolicyServer, metadata: {name: default}, spec: $1}" | sed '1i ---' | kubectl apply -f -; }
+  server '{replicas: 1}'
+  fails_with 'there is no PolicyServer defualt' install_chart --set policyServer.name=defualt
+  fails_with 'PolicyServer default runs as default' install_chart -f "$FIXTURES/values.yaml"
+  server '{serviceAccountName: policy-server}'
+  install_chart -f "$FIXTURES/values.yaml" --set timeoutEvalSeconds=5
+}

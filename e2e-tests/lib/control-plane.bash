@@ -5,6 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/process.bash"
 
 # Device taints bring a controller that deletes Pods under an account of its own.
 FEATURE_GATES=DRADeviceTaints=true,DRAExtendedResource=true
+RUNTIME_CONFIG=resource.k8s.io/v1alpha3=true
 
 # start_control_plane DIR: etcd and kube-apiserver. Writes an administrator's DIR/kubeconfig, and DIR/audit.log.
 start_control_plane() {
@@ -33,8 +34,8 @@ start_control_plane() {
   openssl genrsa -out "$api/accounts.key" 2048 2>/dev/null
   start_server "$api" kube-apiserver --etcd-servers="$etcd" --cert-dir="$api" \
     --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --secure-port="$port" --endpoint-reconciler-type=none \
-    --token-auth-file="$api/tokens.csv" --authorization-mode=Node,RBAC --feature-gates=$FEATURE_GATES \
-    --disable-admission-plugins=ServiceAccount,TaintNodesByCondition --runtime-config=resource.k8s.io/v1alpha3=true \
+    --token-auth-file="$api/tokens.csv" --authorization-mode=Node,RBAC --feature-gates="$FEATURE_GATES" \
+    --disable-admission-plugins=ServiceAccount,TaintNodesByCondition --runtime-config="$RUNTIME_CONFIG" \
     --audit-policy-file="$api/audit.json" --audit-log-path="$dir/audit.log" \
     --service-account-issuer="$(<"$api/url")" --service-cluster-ip-range=10.0.0.0/24 \
     --service-account-key-file="$api/accounts.key" --service-account-signing-key-file="$api/accounts.key"

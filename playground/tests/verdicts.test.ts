@@ -43,7 +43,7 @@ pageTest("the request's fields count, and reach the command as they are", async 
   assert.equal((await texts(page, ".report .code"))[0], "429");
   await assertAgreement(page, draft);
 
-  await page.getByLabel("Groups").fill("dev, -o'n $call");
+  await page.getByLabel("Groups").fill("dev\n-o'n $call");
   assert.match(await tally(page), /^\d+ accepted$/);
   await assertAgreement(page, draft);
 

@@ -4,6 +4,8 @@ use serde::Deserialize;
 
 use super::{Context, Findings, Scope, settings};
 use crate::json::{Error, Node};
+#[cfg(feature = "offline")]
+use crate::k8s::schema;
 use crate::suggest;
 
 pub const SECTION: &str = "exceptions";
@@ -14,13 +16,19 @@ pub const SECTION: &str = "exceptions";
 #[serde(deny_unknown_fields)]
 pub struct Exception {
     /// As in the audit annotation `denied-by`, such as `workloadRules/gpu-budget`. A section stands for all its rules.
+    #[cfg_attr(feature = "offline", schemars(length(min = 1)))]
     pub rules: Vec<String>,
     /// Which objects. A key that is left out matches all.
     #[serde(default, rename = "match")]
     pub matcher: Match,
     /// When it ends, such as `2027-01-31T00:00:00Z`. A date alone is its start in UTC.
+    #[cfg_attr(
+        feature = "offline",
+        schemars(pattern(schema::whole(r"\d{4}-(0\d|1[0-2])-([0-2]\d|3[01])([Tt ]\d.*[-+Zz].*)?")))
+    )]
     pub until: String,
     /// Shown in the warning.
+    #[cfg_attr(feature = "offline", schemars(pattern(r"\S")))]
     pub reason: String,
 }
 
@@ -31,9 +39,11 @@ pub struct Exception {
 pub struct Match {
     /// The object's namespace.
     #[allow(dead_code, reason = "`Scope` reads it from the settings")]
+    #[cfg_attr(feature = "offline", schemars(inner(pattern(schema::whole(schema::DNS_LABEL)))))]
     namespace: Vec<String>,
     /// A selector on the labels of its Namespace.
     #[allow(dead_code, reason = "`Scope` reads it from the settings")]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::selector())))]
     namespace_selector: String,
     /// Its kind, such as `RayJob`. For a subresource, the kind that it belongs to.
     pub kind: Vec<String>,

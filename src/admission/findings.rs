@@ -155,6 +155,10 @@ impl Findings {
         join_note(self.change_annotations.entry(key).or_default(), note);
     }
 
+    pub fn forget_change_annotations(&mut self) {
+        self.change_annotations.clear();
+    }
+
     /// Admits `object`, which is JSON text, in place of the one that was sent.
     pub fn mutate(&mut self, object: String) {
         self.object = Some(object);

@@ -20,6 +20,8 @@ pub struct Part {
     pub queries: &'static [Query],
     /// The cluster reads that it may make, each with a settings key that causes it.
     pub reads: fn() -> Vec<(&'static str, &'static Read)>,
+    /// For each settings key, the members of `spec.customizations` whose scripts it may run.
+    pub scripts: fn() -> Vec<(&'static str, Vec<&'static str>)>,
     /// Named lists of users that it treats specially. The chart's conditions must agree with it.
     pub accounts: fn() -> Vec<(&'static str, Vec<String>)>,
     /// Other named lists that the chart's template needs, such as the annotations that the part reads.
@@ -39,6 +41,7 @@ impl Part {
         routes: &[],
         queries: &[],
         reads: Vec::new,
+        scripts: Vec::new,
         accounts: Vec::new,
         names: &[],
         advice: |_| Vec::new(),

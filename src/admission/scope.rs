@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Call, Code, Context, Failure, Read};
+use super::{Code, Context, Failure};
 use crate::host::Place;
 use crate::json::{Document, Error, Node};
 use crate::k8s::{ApiResource, Selector, kinds, names};
@@ -25,7 +25,8 @@ pub struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     /// The read that a selector causes, unless it names only [`NAME_LABEL`].
-    pub const READ: Read = Read::new("namespace", &[Call::Get], &[NAMESPACE]);
+    #[cfg(feature = "offline")]
+    pub const READ: super::Read = super::Read::new("namespace", &[super::Call::Get], &[NAMESPACE]);
 
     /// The advice for a scope that [is empty](Self::is_empty).
     #[cfg(feature = "offline")]

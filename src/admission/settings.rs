@@ -24,21 +24,24 @@ pub enum Mode {
 pub struct Settings<'a> {
     pub mutate: bool,
     pub queries: bool,
+    /// Kubewarden drops the changes of a policy in monitor mode, and passes on its warnings and annotations.
+    pub monitor: bool,
     root: Node<'a>,
 }
 
 impl<'a> Settings<'a> {
-    /// The top-level keys that belong to no part.
-    pub const SWITCHES: [&'static str; 2] = ["mutate", "queries"];
+    /// The top-level booleans that belong to no part.
+    pub const SWITCHES: [&'static str; 3] = ["mutate", "queries", "monitor"];
 
     pub fn read(root: Node<'a>) -> Result<Self, Error> {
-        let [mutate, queries] = root.fields(Self::SWITCHES)?;
-        Ok(Self { mutate: mutate.bool()?.unwrap_or(true), queries: queries.bool()?.unwrap_or(false), root })
+        let [mutate, queries, monitor] = root.fields(Self::SWITCHES)?;
+        let (mutate, queries) = (mutate.bool()?.unwrap_or(true), queries.bool()?.unwrap_or(false));
+        Ok(Self { mutate, queries, monitor: monitor.bool()?.unwrap_or(false), root })
     }
 
     /// Like [`Self::read`], but switches of the wrong type take their defaults.
     pub fn unchecked(root: Node<'a>) -> Self {
-        Self::read(root).unwrap_or(Self { mutate: true, queries: false, root })
+        Self::read(root).unwrap_or(Self { mutate: true, queries: false, monitor: false, root })
     }
 
     /// The section under `key`. An empty one is absent.

@@ -11,10 +11,24 @@ use super::state::{self, ANNOTATION, State};
 use crate::admission::{self, Mode};
 use crate::json::{Error, Node};
 use crate::k8s::names;
+#[cfg(feature = "offline")]
+use crate::k8s::schema;
 use crate::suggest::quoted;
 
 /// A denial repeats no more of the annotation than this many bytes.
 const LONGEST_ECHO: usize = 1024;
+
+#[cfg(feature = "offline")]
+const URL_PREFIX: &str = r"[A-Za-z][-+.A-Za-z0-9]*://[^\s?#*\\/@]+(/[^\s?#*\\]*)?";
+
+#[cfg(feature = "offline")]
+fn group_prefixes_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({
+        "type": "object",
+        "propertyNames": {"pattern": schema::whole(schema::DNS_SUBDOMAIN)},
+        "additionalProperties": {"type": ["array", "null"], "items": {"type": "string", "pattern": schema::whole(URL_PREFIX)}},
+    })
+}
 
 /// Approval of CustomResourceDefinitions in protected groups.
 #[derive(Debug, Default, Deserialize)]
@@ -23,14 +37,18 @@ const LONGEST_ECHO: usize = 1024;
 pub struct Settings {
     pub mode: Mode,
     /// Protected besides `k8s.io` and `kubernetes.io`. Each covers its subdomains.
+    #[cfg_attr(feature = "offline", schemars(inner(pattern(schema::whole(schema::DNS_SUBDOMAIN)))))]
     protected_groups: Vec<String>,
     /// What happens to a CRD whose annotation starts with `unapproved`.
     unapproved: Unapproved,
     /// Groups that may always be unapproved, by their exact names.
+    #[cfg_attr(feature = "offline", schemars(inner(pattern(schema::whole(schema::DNS_SUBDOMAIN)))))]
     unapproved_groups: Vec<String>,
     /// An approval URL must lie under one of these. Empty allows any URL.
+    #[cfg_attr(feature = "offline", schemars(inner(pattern(schema::whole(URL_PREFIX)))))]
     approval_url_prefixes: Vec<String>,
     /// In place of `approvalUrlPrefixes`, for a group and its subdomains. The longest group wins, and `[]` allows any URL.
+    #[cfg_attr(feature = "offline", schemars(schema_with = "group_prefixes_schema"))]
     group_url_prefixes: BTreeMap<String, Vec<String>>,
     /// What happens to an update that breaks the API and keeps its approval URL.
     pub breaking_changes: Action,

@@ -35,7 +35,11 @@ pub const PART: Part = Part {
     sections: &[
         Section::of::<fpga::Settings>(fpga::RULE, fpga::check_settings).denying(Denies::AsSection),
         Section::of::<Vec<DeviceAlias>>(aliases::RULE, settings::check_aliases).denying(Denies::AsSection),
-        Section::of::<Vec<String>>(settings::DOMAINS, settings::check_domains),
+        Section {
+            #[cfg(feature = "offline")]
+            schema: aliases::schemas::domains,
+            ..Section::of::<Vec<String>>(settings::DOMAINS, settings::check_domains)
+        },
         Section::of::<Mode>(settings::MODE, settings::check_mode),
     ],
     routes: &[

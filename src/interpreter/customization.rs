@@ -60,3 +60,17 @@ impl<'a> Customization<'a> {
 pub fn read_all(list: Node<'_>) -> Result<Vec<Customization<'_>>, Error> {
     list.items()?.map(Customization::read).collect()
 }
+
+/// The JSON Schema of the customizations in the settings.
+#[cfg(feature = "offline")]
+pub fn schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    use serde_json::{Value, json};
+
+    let name = json!({"type": "string", "minLength": 1});
+    let target = json!({"type": "object", "properties": {"apiVersion": name, "kind": name}, "required": ["apiVersion", "kind"]});
+    let script = json!({"type": "object", "properties": {"luaScript": {"type": "string"}}});
+    let scripts = Value::from_iter(Operation::ALL.map(|operation| (operation.field(), script.clone())));
+    let members = json!({"target": target, "customizations": {"type": "object", "properties": scripts}});
+    let spec = json!({"type": "object", "properties": members, "required": ["target"]});
+    crate::k8s::schema::objects(json!({"kind": {"enum": [PLACE.kind, null]}, "spec": spec}), &["spec"])
+}

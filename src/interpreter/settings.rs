@@ -17,6 +17,7 @@ pub struct Settings {
     /// What becomes of a ResourceInterpreterCustomization whose scripts are broken or conflict.
     pub mode: Mode,
     /// ResourceInterpreterCustomization objects, as they are. They come before the cluster's.
+    #[cfg_attr(feature = "offline", schemars(schema_with = "super::customization::schema"))]
     pub customizations: Vec<Embedded>,
     /// Also use the cluster's ResourceInterpreterCustomization objects.
     pub from_cluster: bool,

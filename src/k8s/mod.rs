@@ -5,6 +5,8 @@ pub mod names;
 pub(crate) mod pod_resources;
 mod quantity;
 mod resource;
+#[cfg(feature = "offline")]
+pub(crate) mod schema;
 mod selector;
 pub mod template;
 pub mod time;
@@ -24,10 +26,4 @@ pub fn split_api_version(api_version: &str) -> (&str, &str) {
     // `str::split_once` costs more to set up than a short name takes to search.
     let slash = api_version.bytes().position(|byte| byte == b'/');
     slash.map_or(("", api_version), |slash| (&api_version[..slash], &api_version[slash + 1..]))
-}
-
-/// The schema of a map from resource names to quantities.
-#[cfg(feature = "offline")]
-pub(crate) fn quantities_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-    schemars::json_schema!({"type": "object", "additionalProperties": {"type": ["string", "number"]}})
 }

@@ -138,6 +138,11 @@ fn read_resources(file: &str, inputs: Inputs) -> Result<Vec<PolicyResource>, Vec
         document.parse().and_then(names_us).unwrap_or(false)
     };
     let policies = inputs.manifests.iter().filter(|manifest| is_policy(manifest.group_kind()));
+    // The chart's shortcuts give the verdicts of its other policies, for the requests that their conditions select.
+    let is_shortcut = |parsed: Document<'_>| {
+        parsed.root().get("metadata").get("annotations").get("tidewaiter/shortcut").is("true")
+    };
+    let policies = policies.filter(|manifest| !manifest.document.parse().is_ok_and(is_shortcut));
     let mut documents: Vec<_> = policies.map(|manifest| &manifest.document).collect();
     if documents.iter().any(is_ours) {
         documents.retain(is_ours);

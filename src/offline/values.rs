@@ -7,8 +7,8 @@ use crate::json::Node;
 
 /// The top-level keys of the values. The settings have none of them. `mode` alone may be a mistake in settings.
 #[rustfmt::skip]
-const KEYS: [&str; 12] = [
-    "settings", "module", "failurePolicy", "timeoutSeconds", "excludedNamespaces", "namespaceExpressions", "parts", "customKinds",
+const KEYS: [&str; 13] = [
+    "settings", "module", "failurePolicy", "timeoutSeconds", "timeoutEvalSeconds", "excludedNamespaces", "namespaceExpressions", "parts", "customKinds",
     "dependencyKinds", "policyServer", "rbac", "fpgaCrds",
 ];
 

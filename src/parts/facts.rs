@@ -15,6 +15,8 @@ use crate::k8s::kinds::{self, KINDS, WorkloadKind};
 pub struct Facts {
     /// The table of workload kinds.
     pub kinds: Vec<KindFacts>,
+    /// For each member of `spec.customizations`, the function that its script must define.
+    pub functions: BTreeMap<&'static str, &'static str>,
     /// The parts, in the order in which they judge.
     pub parts: Vec<PartFacts>,
     /// Every resource that some part judges.
@@ -80,6 +82,8 @@ pub struct PartFacts {
     pub keys: BTreeMap<&'static str, Vec<&'static str>>,
     /// The grants that each read needs.
     pub reads: BTreeMap<&'static str, Vec<Grant>>,
+    /// For each settings key, the members of `spec.customizations` whose scripts it may run.
+    pub scripts: BTreeMap<&'static str, Vec<&'static str>>,
     /// Named lists of users that it treats specially.
     pub accounts: BTreeMap<&'static str, Vec<String>>,
     /// Other named lists that its template needs.
@@ -126,6 +130,9 @@ pub struct Grant {
 pub fn facts() -> Facts {
     Facts {
         kinds: KINDS.iter().map(kind_facts).collect(),
+        functions: crate::interpreter::Operation::ALL
+            .map(|operation| (operation.field(), operation.function()))
+            .into(),
         parts: PARTS.iter().map(part_facts).collect(),
         resources: judged_resources().collect(),
         queries: PARTS.iter().flat_map(|part| part.queries).map(|query| query.name).collect(),
@@ -180,6 +187,7 @@ fn part_facts(part: &Part) -> PartFacts {
         routes: part.routes.iter().map(|route| (route.name, webhook_rules(route))).collect(),
         keys,
         reads,
+        scripts: (part.scripts)().into_iter().collect(),
         names: part.names.iter().copied().collect(),
         accounts: (part.accounts)().into_iter().collect(),
     }

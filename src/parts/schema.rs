@@ -6,7 +6,7 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-/// The top level of the settings: two switches, and the sections of all parts.
+/// The top level of the settings: the switches, and the sections of all parts.
 struct Settings;
 
 impl JsonSchema for Settings {
@@ -17,7 +17,17 @@ impl JsonSchema for Settings {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let switch = |default: bool, description: &str| json!({"description": description, "type": ["boolean", "null"], "default": default});
         let mutate = "False for a validating deployment: no object is returned, and a Pod that still holds an alias is denied.";
-        let switches = [("mutate", switch(true, mutate)), ("queries", switch(false, "Answer raw queries."))];
+        let switches = [
+            ("mutate", switch(true, mutate)),
+            ("queries", switch(false, "Answer raw queries.")),
+            (
+                "monitor",
+                switch(
+                    false,
+                    "The policy runs in monitor mode, so it must not claim to have changed anything.",
+                ),
+            ),
+        ];
         let sections = super::sections().map(|section| (section.key, (section.schema)(generator).to_value()));
         json_schema!({
             "description": "The settings of the tidewaiter policy. Everything is optional.",

@@ -8,6 +8,8 @@ use super::aliases::Aliases;
 use crate::admission::{Settings, settings};
 use crate::json::{Embedded, Error, Node};
 use crate::k8s::pod_resources::{Container, ResourceList, read_amount};
+#[cfg(feature = "offline")]
+use crate::k8s::schema;
 use crate::k8s::{Quantity, names};
 use crate::suggest::quoted;
 
@@ -19,10 +21,20 @@ pub const SECTION: &str = "combinedResources";
 #[serde(deny_unknown_fields)]
 pub struct CombinedResource {
     /// Such as `example.com/gpu-slices`.
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::resource_name()))))]
     name: String,
     /// What one unit of each resource counts as. A name may end in `*`, and the longest match counts.
-    #[cfg_attr(feature = "offline", schemars(schema_with = "crate::k8s::quantities_schema"))]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "weights_schema"))]
     weights: Embedded,
+}
+
+#[cfg(feature = "offline")]
+fn weights_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    let name = schema::whole(format_args!(r"{}|[-_./A-Za-z0-9]*\*", schema::qualified_name()));
+    let mut weights = schema::quantities(generator);
+    weights.insert("propertyNames".into(), serde_json::json!({"pattern": name}));
+    weights.insert("minProperties".into(), 1.into());
+    weights
 }
 
 /// The most that a workload may request of one resource, or of a combined one.

@@ -13,6 +13,8 @@ pub struct Key {
     pub is_set: fn(&WorkloadRule) -> bool,
     /// The interpreter must have one of these. Empty if the key works without any.
     pub operations: &'static [Operation],
+    /// Operations that it uses if the interpreter has them.
+    optional: &'static [Operation],
     pub reads: &'static [Read],
 }
 
@@ -22,6 +24,7 @@ pub const MAX_REPLICAS: Key = Key {
     name: "maxReplicas",
     is_set: |rule| rule.max_replicas.is_some(),
     operations: SIZE,
+    optional: &[],
     reads: &[SCALED_GROUPS, REFERENCES, CANDIDATES, OWNERS],
 };
 
@@ -29,6 +32,7 @@ pub const MAX_RESOURCES: Key = Key {
     name: "maxResources",
     is_set: |rule| !rule.limits.is_empty(),
     operations: SIZE,
+    optional: &[],
     reads: &[SCALED, REFERENCES, CANDIDATES, OWNERS, REVISIONS, CLAIMS, LIMIT_RANGES],
 };
 
@@ -36,6 +40,7 @@ pub const REQUIRE_DEPENDENCIES: Key = Key {
     name: "requireDependencies",
     is_set: |rule| rule.require_dependencies,
     operations: &[Operation::InterpretDependency],
+    optional: &[],
     reads: &[DEPENDENCIES, OWNERS],
 };
 
@@ -43,11 +48,17 @@ const REQUIRE_HEALTHY_TO_GROW: Key = Key {
     name: "requireHealthyToGrow",
     is_set: |rule| rule.require_healthy_to_grow,
     operations: &[Operation::InterpretHealth],
+    optional: &[],
     reads: &[SCALED, REFERENCES, CANDIDATES, OWNERS],
 };
 
-const RETAIN_FOR: Key =
-    Key { name: "retainFor", is_set: |rule| !rule.retain_for.is_empty(), operations: &[], reads: &[SCALED] };
+const RETAIN_FOR: Key = Key {
+    name: "retainFor",
+    is_set: |rule| !rule.retain_for.is_empty(),
+    operations: &[],
+    optional: &[Operation::Retain],
+    reads: &[SCALED],
+};
 
 pub const KEYS: &[Key] =
     &[MAX_REPLICAS, MAX_RESOURCES, REQUIRE_DEPENDENCIES, REQUIRE_HEALTHY_TO_GROW, RETAIN_FOR];
@@ -126,4 +137,17 @@ pub fn needs_scaled_workload(rule: &WorkloadRule, scales_pods: bool) -> bool {
 /// Each key with each read that it causes.
 pub fn reads() -> Vec<(&'static str, &'static Read)> {
     KEYS.iter().flat_map(|key| key.reads.iter().map(|read| (key.name, read))).collect()
+}
+
+/// Each key with the scripts that it may run. Any key may have to measure, scale or clamp the workload.
+pub fn scripts() -> Vec<(&'static str, Vec<&'static str>)> {
+    let fields = |key: &Key| {
+        let used = [SIZE, &[Operation::ReviseReplica], key.operations, key.optional].concat();
+        Operation::ALL
+            .into_iter()
+            .filter(|operation| used.contains(operation))
+            .map(Operation::field)
+            .collect()
+    };
+    KEYS.iter().map(|key| (key.name, fields(key))).collect()
 }

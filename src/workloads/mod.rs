@@ -66,6 +66,7 @@ pub const PART: Part = Part {
         },
     ],
     reads: keys::reads,
+    scripts: keys::scripts,
     accounts: || vec![("controllers", owner::controller_accounts())],
     names: &[
         ("annotations", &[rollout::ROLLBACK_ANNOTATION, kinds::DEPLOYMENT_MODE]),

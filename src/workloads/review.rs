@@ -164,10 +164,11 @@ impl<'a> Review<'a> {
         self.sizes = None;
         let got = self.sizes(rule)?.1.pods();
         if got <= allowed {
+            let verb = if cx.settings.monitor { "is only monitored, and would clamp" } else { "clamped" };
             out.annotate_change("clamped", &rule.spec.name);
             out.warn(
                 self.count_field(&asked),
-                format!("rule \"{}\" clamped {} replicas to {got}", rule.spec.name, asked.pods()),
+                format!("rule \"{}\" {verb} {} replicas to {got}", rule.spec.name, asked.pods()),
             );
         }
         Ok(())

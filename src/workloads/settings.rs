@@ -5,6 +5,8 @@ use serde::Deserialize;
 use crate::admission::{Mode, Subjects};
 use crate::json::{Embedded, Error, Node};
 use crate::k8s::pod_resources::ResourceList;
+#[cfg(feature = "offline")]
+use crate::k8s::schema;
 use crate::k8s::{Quantity, kinds, names};
 
 /// Limits for workloads of any kind that has an interpreter.
@@ -13,6 +15,7 @@ use crate::k8s::{Quantity, kinds, names};
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct WorkloadRule {
     /// Appears in denials. No two rules may share one.
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::LINE))))]
     pub(super) name: String,
     /// With `warn`, the rule also changes nothing.
     #[serde(default)]
@@ -32,7 +35,7 @@ pub struct WorkloadRule {
     pub(super) over_max_replicas: Excess,
     /// The most that one workload may request: Pods times requests, summed over its Pod sets.
     #[serde(default)]
-    #[cfg_attr(feature = "offline", schemars(schema_with = "crate::k8s::quantities_schema"))]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "schema::quantities"))]
     max_resources: Embedded,
     /// The amounts of `maxResources`, once they are read.
     #[serde(skip)]
@@ -61,8 +64,10 @@ pub struct WorkloadRule {
 #[allow(dead_code, reason = "`Scope` reads it from the settings")]
 struct Match {
     /// Any of these namespaces.
+    #[cfg_attr(feature = "offline", schemars(inner(pattern(schema::whole(schema::DNS_LABEL)))))]
     namespace: Vec<String>,
     /// A selector on the labels of the Namespace, such as `tier=shared`.
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::selector())))]
     namespace_selector: String,
 }
 
@@ -72,8 +77,10 @@ struct Match {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct ListedKind {
     /// Such as `apps/v1`.
+    #[cfg_attr(feature = "offline", schemars(length(min = 1)))]
     pub api_version: String,
     /// Such as `Deployment`.
+    #[cfg_attr(feature = "offline", schemars(length(min = 1)))]
     pub kind: String,
 }
 

@@ -48,7 +48,6 @@ fn scripts_return(#[case] body: &str, #[case] expected: Value) {
 #[case("return setmetatable({}, {})", "setmetatable is not supported")]
 #[case("return loadstring('return 1')", "loadstring is not supported")]
 #[case("return require('io')", "module \"io\" not found")]
-#[case("for i = 1, 2 do goto continue ::continue:: end", "goto is not supported")]
 #[case("return '1' < 2", "attempt to compare string with number")]
 #[case("for i = 1, '2' do end", "must be numbers")]
 #[case("return 'a' .. nil", "attempt to concatenate")]

@@ -8,6 +8,7 @@ mod builtin;
 mod command;
 mod conversion;
 mod kube;
+mod goto;
 mod language;
 mod limits;
 mod operations;

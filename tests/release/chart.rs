@@ -204,7 +204,27 @@ fn settings_arrive_as_they_were_written() {
 #[case("parts: {device: {mode: monitor}}", "device")]
 #[case("module: {repository: 'example.com/t:v1'}", "repository")]
 #[case("settings: {podRules: [{name: a, operations: [delet]}]}", "operations")]
-#[case("settings: {podRules: [{name: a, operations: []}]}", "attach, debug, delete")]
+#[case("settings: {podRules: [{name: a, operations: []}]}", "operations")]
+#[case("excludedNamespaces: ['cattle-*']", "excludedNamespaces")]
+#[case("parts: {hooks: {excludedNamespaces: [A]}}", "excludedNamespaces")]
+#[case("namespaceExpressions: [{key: a, operator: In}]", "values")]
+#[case("namespaceExpressions: [{key: a, operator: NotIn, values: []}]", "values")]
+#[case("namespaceExpressions: [{key: a, operator: Exists, values: [b]}]", "values")]
+#[case("namespaceExpressions: [{key: 'a b', operator: Exists}]", "key")]
+#[case("namespaceExpressions: [{key: a, operator: In, values: ['b*']}]", "values")]
+#[case(
+    "settings: {podRules: [{name: a, operations: [exec], match: {labelSelector: env in prod}}]}",
+    "labelSelector"
+)]
+#[case("settings: {podRules: [{name: a, operations: [exec], keepFor: 1d}]}", "keepFor")]
+#[case("settings: {workloadRules: [{name: a, maxResources: {memory: 8GB}}]}", "memory")]
+#[case("settings: {workloadRules: [{name: a}, {name: a}]}", "two rules are called workloadRules/a")]
+#[case(
+    "settings: {fpga: {mappings: [{kind: FpgaRegion, metadata: {name: a}, spec: {interfaceId: XYZ}}]}}",
+    "interfaceId"
+)]
+#[case("timeoutEvalSeconds: 1", "timeoutEvalSeconds")]
+#[case("timeoutEvalSeconds: 11", "above its timeoutSeconds")]
 #[case("settings: {fpga: {fromClustre: true}}", "fromClustre")]
 #[case("settings: {workloadRules: [{name: a, maxReplicas: '10'}]}", "maxReplicas")]
 #[case(
@@ -220,4 +240,50 @@ fn a_mistake_in_the_values_is_refused(#[case] values: &str, #[case] expected: &s
         let complaint = render(values).unwrap_err();
         assert!(complaint.contains(expected), "{complaint}");
     }
+}
+
+#[test]
+fn a_longer_deadline_reaches_kubewarden_and_the_module() {
+    if helm::is_installed() {
+        let objects = render(
+            "{parts: {workloadRules: {timeoutEvalSeconds: 5}}, settings: {workloadRules: [{name: a}]}}",
+        )
+        .unwrap();
+        let deadline = |name| {
+            [
+                &policy(&objects, name)["timeoutEvalSeconds"],
+                &policy(&objects, name)["settings"]["maxReadMillis"],
+            ]
+        };
+        assert_eq!(deadline("workloads"), [5, 3900]);
+        assert_eq!(deadline("devices"), [&Value::Null; 2]);
+    }
+}
+
+#[test]
+fn monitor_mode_claims_no_change_and_denies_no_alias() {
+    if !helm::is_installed() {
+        return;
+    }
+    let settings = "settings: {deviceAliases: [{name: example.com/gpu, resource: nvidia.com/gpu}], \
+        workloadRules: [{name: a, maxReplicas: 3, overMaxReplicas: clamp, maxResources: {cpu: 4}}]}";
+    let judge = |part: &str, name: &str, kind: (&str, &str), object: Value| {
+        let objects = render(&format!("{settings}\nparts: {{{part}: {{mode: monitor}}}}")).unwrap();
+        let request = json!({"operation": "CREATE", "namespace": "a", "kind": {"group": kind.0, "version": "v1", "kind": kind.1}, "object": object});
+        let payload = json!({"request": request, "settings": policy(&objects, name)["settings"]});
+        tidewaiter::evaluate(payload.to_string().as_bytes(), &tidewaiter::host::NoCluster::default())
+    };
+    let clamped = judge(
+        "workloadRules",
+        "workloads-mutate-monitor",
+        ("apps", "Deployment"),
+        json!({"spec": {"replicas": 50}}),
+    );
+    assert_eq!(
+        clamped.warnings(),
+        ["spec.replicas: rule \"a\" is only monitored, and would clamp 50 replicas to 3"]
+    );
+    assert!(!clamped.audit_annotations.contains_key("clamped"));
+    let pod = json!({"spec": {"containers": [{"name": "a", "resources": {"limits": {"example.com/gpu": 1}, "requests": {"example.com/gpu": 1}}}]}});
+    assert_eq!(judge("devices", "workloads", ("", "Pod"), pod).message(), None);
 }

@@ -9,7 +9,9 @@ mod helm;
 mod metadata;
 mod probe;
 mod questions;
+mod schema;
 mod scopes;
+mod size;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

@@ -21,11 +21,16 @@
 {{- toJson $own }}
 {{- end }}
 
-{{/* No policy would get an exception for a rule that does not exist, so the chart has to refuse it. */}}
+{{/* No policy would get an exception for a rule that does not exist, so the chart has to refuse it. Names must be unique too. */}}
 {{- define "tidewaiter.checkExceptions" }}
 {{- $names := list }}
 {{- range .parts }}
   {{- $names = concat $names (include "tidewaiter.ruleNames" (dict "part" . "settings" $.settings) | fromJsonArray) }}
+{{- end }}
+{{- $seen := dict }}
+{{- range $names }}
+  {{- if hasKey $seen . }}{{ fail (printf "settings: two rules are called %s; rename one" .) }}{{ end }}
+  {{- $_ := set $seen . true }}
 {{- end }}
 {{- range $position, $exception := .settings.exceptions }}
   {{- range .rules | default (list "") }}

@@ -4,6 +4,7 @@ and describes its policies with these keys:
 
   name, part         the end of the policy's name, and its key under `parts` in the values
   mutating, audit    false if left out
+  shortcut           true if it only takes some requests from another policy, which would give the same verdicts
   settings           only the sections that the part reads
   rules, conditions  which requests reach it
   namespaces         matchExpressions on the labels of their namespaces
@@ -11,10 +12,11 @@ and describes its policies with these keys:
 */}}
 {{- define "tidewaiter.policies" -}}
 {{- $settings := .Values.settings | default dict }}
+{{- with $settings.fpga }}{{ $settings = set (omit $settings "fpga") "fpga" (include "tidewaiter.trimMappings" . | fromJson) }}{{ end }}
 {{- $facts := .Files.Get "facts.yaml" | fromYaml }}
 {{- $parts := dict }}
 {{- range $facts.parts }}{{ $_ := set $parts .name . }}{{ end }}
-{{- $shared := dict "Values" .Values "Capabilities" .Capabilities "settings" $settings "kinds" $facts.kinds "parts" $parts }}
+{{- $shared := dict "Values" .Values "Capabilities" .Capabilities "settings" $settings "kinds" $facts.kinds "functions" $facts.functions "parts" $parts }}
 {{- /* `helm template` has no cluster, and knows only the kinds that --api-versions names. */}}
 {{- $_ := set $shared "hasCluster" (not (empty (lookup "v1" "Namespace" "" "kube-system"))) }}
 {{- $_ := set $shared "mutate" (ne (toJson $settings.mutate) "false") }}

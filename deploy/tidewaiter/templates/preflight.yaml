@@ -13,12 +13,16 @@
       {{- fail (printf "settings.interpreters.fromCluster needs the CRD of %s; install it, or put the objects in settings.interpreters.customizations" .kind) }}
     {{- end }}
   {{- end }}
-  {{- /* A list that RBAC refuses never returns, so a grant to the wrong account would hang the policy server. */}}
-  {{- if and $reads .Values.rbac.create (.Capabilities.APIVersions.Has "policies.kubewarden.io/v1/PolicyServer") }}
-    {{- $server := .Values.policyServer }}
-    {{- $account := lookup "policies.kubewarden.io/v1" "PolicyServer" "" $server.name | dig "spec" "serviceAccountName" "" }}
-    {{- if and $account (ne $account $server.serviceAccount.name) }}
-      {{- fail (printf "PolicyServer %s runs as %s; set policyServer.serviceAccount.name to that" $server.name $account) }}
+  {{- if .Capabilities.APIVersions.Has "policies.kubewarden.io/v1/PolicyServer" }}
+    {{- $wanted := .Values.policyServer }}
+    {{- $server := lookup "policies.kubewarden.io/v1" "PolicyServer" "" $wanted.name }}
+    {{- if not $server }}
+      {{- fail (printf "there is no PolicyServer %s, so the policies would never run; set policyServer.name to one that `kubectl get policyservers` lists" $wanted.name) }}
+    {{- end }}
+    {{- /* A list that RBAC refuses never returns, so a grant to the wrong account would hang the policy server. */}}
+    {{- $account := dig "spec" "serviceAccountName" "" $server | default "default" }}
+    {{- if and $reads .Values.rbac.create (ne $account $wanted.serviceAccount.name) }}
+      {{- fail (printf "PolicyServer %s runs as %s; set policyServer.serviceAccount.name to that, or give the server the serviceAccountName %s" $wanted.name $account $wanted.serviceAccount.name) }}
     {{- end }}
   {{- end }}
   {{- if and $reads .Values.rbac.create }}

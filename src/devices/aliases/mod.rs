@@ -2,6 +2,8 @@
 
 mod catalog;
 mod exclusive;
+#[cfg(feature = "offline")]
+pub mod schemas;
 pub mod settings;
 mod validation;
 

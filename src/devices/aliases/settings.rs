@@ -10,6 +10,8 @@ use crate::devices::additions::Additions;
 use crate::devices::pod::{ANNOTATIONS, NODE_SELECTOR, RUNTIME_CLASS, SCHEDULER};
 use crate::devices::{CLAIM_PREFIX, fpga};
 use crate::json::{Embedded, Error, Node};
+#[cfg(feature = "offline")]
+use crate::k8s::schema;
 use crate::k8s::{Quantity, names};
 use crate::suggest::quoted;
 
@@ -22,12 +24,15 @@ pub const MODE: &str = "aliasMode";
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct DeviceAlias {
     /// What Pods ask for, such as `example.com/gpu-small`.
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::resource_name()))))]
     pub name: String,
     /// What they get, such as `nvidia.com/mig-1g.5gb` or `deviceclass.resource.kubernetes.io/<class>`.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(schema::resource_name()))))]
     pub resource: String,
     /// In place of `resource`: a ResourceClaimTemplate in the Pod's namespace. Each unit of each container gets a claim.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(schema::DNS_SUBDOMAIN))))]
     pub claim_template: String,
     /// The real units for each one that is asked for. The default is 1.
     #[serde(default)]
@@ -35,7 +40,7 @@ pub struct DeviceAlias {
     factor: Option<i64>,
     /// The container gets at least this much of other devices, however many it asks for.
     #[serde(default)]
-    #[cfg_attr(feature = "offline", schemars(schema_with = "crate::k8s::quantities_schema"))]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "schema::quantities"))]
     extra_resources: Embedded,
     /// Allow the real resource only in a form that an alias of the namespace would yield.
     #[serde(default)]
@@ -43,33 +48,43 @@ pub struct DeviceAlias {
     exclusive: bool,
     /// Where the alias may be used. Empty means everywhere.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(inner(pattern(schema::whole(schema::DNS_LABEL)))))]
     namespaces: Vec<String>,
     /// A selector on the labels of the Namespaces where it may be used, such as `tier=gold`.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::selector())))]
     namespace_selector: String,
     /// Added to the Pod. A Pod that selects another value is denied.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "schema::labels"))]
     node_selector: BTreeMap<String, String>,
     /// Added to the Pod.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "super::schemas::tolerations"))]
     tolerations: Vec<Embedded>,
     /// Set on the Pod. A Pod with another one is denied.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(schema::DNS_SUBDOMAIN))))]
     runtime_class_name: String,
     /// Set on the Pod. A Pod with another one than `default-scheduler` is denied.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(schema::DNS_SUBDOMAIN))))]
     scheduler_name: String,
     /// Added to the Pod. A Pod with another value is denied.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(extend("propertyNames" = {"pattern": schema::whole(format_args!("([-.A-Za-z0-9]+/)?{}", schema::NAME))})))]
     annotations: BTreeMap<String, String>,
     /// Added to the Pod, except for names that it has.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "super::schemas::volumes"))]
     volumes: Vec<Embedded>,
     /// Appended to the container, except for paths that it mounts itself.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "super::schemas::volume_mounts"))]
     pub volume_mounts: Vec<Embedded>,
     /// Appended to the container, except for variables that it sets itself.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "super::schemas::env"))]
     pub env: Vec<Embedded>,
 }
 

@@ -29,7 +29,9 @@ const FIELD_PATHS: [&str; 10] = [
     "status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs",
 ];
 
-const HOST_PATH_TYPES: [&str; 7] =
+pub const TAINT_EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
+
+pub const HOST_PATH_TYPES: [&str; 7] =
     ["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"];
 
 type Seen = BTreeSet<String>;
@@ -79,7 +81,7 @@ fn check_toleration(toleration: Node<'_>) -> Result<(), Error> {
             ((is_equal || is_numeric) && key.is_empty(), "operator", "must be Exists when there is no key"),
             (!is_equal && !is_numeric && operator != "Exists", "operator", "expected Equal or Exists"),
             (
-                !["", "NoSchedule", "PreferNoSchedule", "NoExecute"].contains(&&*effect),
+                !effect.is_empty() && !TAINT_EFFECTS.contains(&&*effect),
                 "effect",
                 "expected NoSchedule, PreferNoSchedule or NoExecute",
             ),

@@ -99,6 +99,28 @@ impl<'a> Mapping<'a> {
     }
 }
 
+/// The JSON Schema of the mappings in the settings.
+#[cfg(feature = "offline")]
+pub fn schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    use crate::k8s::schema::{DNS_LABEL, NAME, optional, whole};
+
+    let text = |pattern: String| serde_json::json!({"type": "string", "pattern": pattern});
+    let function =
+        serde_json::json!({"afuId": text(whole("[0-9a-f]{8,40}")), "mode": text(whole("af|region"))});
+    schemars::json_schema!({"type": "array", "items": {
+        "type": "object",
+        "required": ["kind", "metadata", "spec"],
+        "properties": {
+            "apiVersion": {"enum": [API_VERSION, null]},
+            "kind": {"enum": [FUNCTION, REGION]},
+            "metadata": {"type": "object", "required": ["name"], "properties": {"name": text(whole(NAME)), "namespace": text(optional(DNS_LABEL))}},
+            "spec": {"type": "object", "required": ["interfaceId"], "properties": {"interfaceId": text(whole("[0-9a-f]{8,32}"))}},
+        },
+        "if": {"properties": {"kind": {"const": FUNCTION}}},
+        "then": {"properties": {"spec": {"required": ["afuId", "mode"], "properties": function}}},
+    }})
+}
+
 fn is_id(text: &str, digits: RangeInclusive<usize>) -> bool {
     digits.contains(&text.len()) && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }

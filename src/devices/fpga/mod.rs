@@ -39,10 +39,12 @@ pub struct Settings {
     /// With `warn`, a container that would be denied is left as it is.
     pub mode: admission::Mode,
     /// AcceleratorFunction and FpgaRegion objects. One without a namespace serves every namespace.
+    #[cfg_attr(feature = "offline", schemars(schema_with = "mapping::schema"))]
     mappings: Vec<Embedded>,
     /// Also look for mappings in the Pod's namespace.
     from_cluster: bool,
     /// The most regions that one container may ask for.
+    #[cfg_attr(feature = "offline", schemars(range(min = 1, max = MAX_REGIONS)))]
     max_regions_per_container: u32,
 }
 

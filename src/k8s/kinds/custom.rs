@@ -5,6 +5,8 @@ use serde::Deserialize;
 use super::field::Field;
 use super::{PodSetPaths, PodSets, Size, SizeError, Sizing, WorkloadKind};
 use crate::json::{Error, Node};
+#[cfg(feature = "offline")]
+use crate::k8s::schema;
 use crate::k8s::{ApiResource, names, split_api_version};
 
 /// A workload kind of your own, described without Lua.
@@ -13,17 +15,27 @@ use crate::k8s::{ApiResource, names, split_api_version};
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct CustomKind {
     /// Such as `media.example.com/v1`.
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::resource_name()))))]
     pub api_version: String,
     /// Such as `Renderer`.
+    #[cfg_attr(
+        feature = "offline",
+        schemars(pattern(schema::whole("[A-Za-z]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?")))
+    )]
     pub kind: String,
     /// The plural name, such as `renderers`.
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::DNS_LABEL))))]
     resource: String,
     /// Whether it has a scale subresource.
     #[serde(default)]
     scale: bool,
     /// Where it describes its Pods.
+    #[cfg_attr(feature = "offline", schemars(length(min = 1)))]
     pod_sets: Vec<CustomPodSet>,
 }
+
+#[cfg(feature = "offline")]
+const PATH: &str = r"[^.\[\]*${} ]+(\.[^.\[\]*${} ]+)*";
 
 /// A number of identical Pods. Paths are dotted, such as `spec.template`.
 #[derive(Debug, Deserialize)]
@@ -32,14 +44,18 @@ pub struct CustomKind {
 pub struct CustomPodSet {
     /// A list or a map with one Pod set in each item. The other paths then start at the item.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(PATH))))]
     each: String,
     /// The Pod template.
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(PATH))))]
     template: String,
     /// The number of Pods. With no path, or no value there, it is 1.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(PATH))))]
     count: String,
     /// An autoscaler's ceiling, which counts if it is above `count`.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(PATH))))]
     max_count: String,
 }
 

@@ -8,8 +8,9 @@ use rilua::vm::closure::{Closure, LuaClosure};
 use rilua::vm::proto::Proto;
 use rilua::{LuaError, ProtoRef};
 
+use super::goto::{Jumps, is_goto};
 use super::value::FunctionRef;
-use super::{Result, Value, Vm, VmError, runtime_error};
+use super::{Result, Value, Vm, VmError};
 use crate::lua::costs;
 use crate::lua::limits::{self, Limit};
 
@@ -23,9 +24,14 @@ impl Vm<'_> {
         self.charge(costs::read_source(source.len()))?;
         let source = source.strip_prefix('\u{feff}').unwrap_or(source).as_bytes();
         self.charge(cost_of_malformed_numbers(source))?;
-        check_tokens(self, source)?;
+        let has_jumps = check_tokens(self, source)?;
+        let rewritten = has_jumps.then(|| Jumps::extract(self, source)).transpose()?;
+        let source = rewritten.as_ref().map_or(source, |(_, text)| text.as_bytes());
         let mut proto = rilua::compiler::compile(source, &format!("={CHUNK_NAME}"))
             .map_err(|error| parser_error(self, error))?;
+        if let Some((jumps, _)) = &rewritten {
+            jumps.link(self, ProtoRef::make_mut(&mut proto))?;
+        }
         intern_constants(self, ProtoRef::make_mut(&mut proto))?;
         let chunk = LuaClosure::new(proto, self.lua.global);
         Ok(Value::Function(FunctionRef(self.lua.gc.alloc_closure(Closure::Lua(chunk)))))
@@ -40,7 +46,7 @@ fn parser_error(vm: &Vm<'_>, error: LuaError) -> VmError {
 }
 
 /// Converts an error, and makes its line the current one.
-fn syntax_error(vm: &Vm<'_>, error: LuaError) -> VmError {
+pub(super) fn syntax_error(vm: &Vm<'_>, error: LuaError) -> VmError {
     if let LuaError::Syntax(error) = &error {
         vm.context.line.set(error.line);
     }
@@ -82,11 +88,12 @@ struct Scope {
     elseifs: usize,
 }
 
-/// Rejects `goto` and very long expressions, and charges for compiling each token.
+/// Rejects very long expressions, and charges for compiling each token. It says whether the script has a
+/// `goto` statement or a label. In a script with neither, `goto` is an ordinary name.
 ///
 /// rilua's parser limits nesting, but not a chain such as `a+a+...`. Its code generator recurses over
 /// such a chain, and a long one would overflow the native stack.
-fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<()> {
+fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<bool> {
     let mut lexer = Lexer::new(source, "");
     let mut scope = Scope::default();
     let mut outer_scopes = Vec::new();
@@ -94,14 +101,17 @@ fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<()> {
     let mut follows_value = false;
     // The line of the previous token, if that was the name `goto`.
     let mut goto_line = None;
+    let (mut follows_colon, mut has_jumps) = (false, false);
     loop {
         let (token, span) = lexer.next().map_err(|error| syntax_error(vm, error))?;
         vm.context.line.set(span.line);
         let mut earlier_jumps = 0;
         match token {
             Token::Eos => break,
-            Token::Name(_) if goto_line == Some(span.line) => {
-                return Err(runtime_error("goto is not supported; use if, break or a function"));
+            Token::Name(_) if goto_line == Some(span.line) => has_jumps = true,
+            Token::Char(b':') if follows_colon => {
+                has_jumps = true;
+                (scope.operators, scope.nested_height) = (0, 0);
             }
             Token::Char(b'(' | b'[' | b'{') => {
                 scope.operators += 1;
@@ -143,11 +153,12 @@ fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<()> {
             scope.operators = 0;
             scope.nested_height = 0;
         }
-        goto_line = matches!(&token, Token::Name(name) if name == "goto").then_some(span.line);
+        goto_line = is_goto(&token).then_some(span.line);
+        follows_colon = token == Token::Char(b':');
         follows_value = ends_value(&token);
     }
     vm.clear_line();
-    Ok(())
+    Ok(has_jumps)
 }
 
 fn ends_value(token: &Token) -> bool {

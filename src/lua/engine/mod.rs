@@ -7,6 +7,7 @@ mod budget;
 mod call;
 mod compile;
 mod error;
+mod goto;
 mod hook;
 mod input;
 mod memory;

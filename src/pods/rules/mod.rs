@@ -6,6 +6,8 @@ mod routes;
 mod settings;
 mod users;
 
+use std::cell::OnceCell;
+
 #[cfg(feature = "offline")]
 pub use advice::advice;
 pub use routes::{ROUTES, reads};
@@ -77,7 +79,8 @@ fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<()
         if is_controller && !pod.has_run() {
             return Ok(());
         }
-        let guard = Guard { cx, operation, is_controller, namespace: &namespace, status: pod.status(), pod };
+        let (status, kept_since) = (pod.status(), OnceCell::new());
+        let guard = Guard { cx, operation, is_controller, namespace: &namespace, status, pod, kept_since };
         for (source, rule) in &rules {
             out.run_rule(&["podRules/", &rule.name].concat(), rule.mode, |out| {
                 guard.apply(rule, *source, out)
@@ -103,6 +106,7 @@ struct Guard<'a> {
     namespace: &'a str,
     pod: Pod<'a>,
     status: Status,
+    kept_since: OnceCell<Result<Option<i64>, Error>>,
 }
 
 impl Guard<'_> {
@@ -112,7 +116,7 @@ impl Guard<'_> {
         }
         let mut ways_out = Vec::new();
         if let Some(keep_for) = rule.keep_for(source)?
-            && let Some(since) = self.kept_since()?
+            && let Some(since) = self.kept_since.get_or_init(|| self.read_kept_since()).clone()?
         {
             match since + keep_for - self.cx.host.now() {
                 ..=0 => return Ok(()),
@@ -148,7 +152,7 @@ impl Guard<'_> {
     }
 
     /// When `keepFor` starts. Every crash renews it, but not for a controller, which would then wait for ever.
-    fn kept_since(&self) -> Result<Option<i64>, Error> {
+    fn read_kept_since(&self) -> Result<Option<i64>, Error> {
         if self.is_controller && self.pod.is_restartable()? {
             self.pod.started()
         } else {

@@ -4,9 +4,13 @@ use serde::Deserialize;
 
 use crate::admission::{Mode, Scope, Settings, Subjects, settings};
 use crate::json::{Error, Node};
+#[cfg(feature = "offline")]
+use crate::k8s::schema;
 use crate::k8s::{Selector, names, time};
 use crate::pods::filter::Filter;
 use crate::suggest;
+
+const PHASES: [&str; 5] = ["Pending", "Running", "Succeeded", "Failed", "Unknown"];
 
 /// Denies some operations on the Pods that it matches.
 #[derive(Debug, Deserialize)]
@@ -14,22 +18,26 @@ use crate::suggest;
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct PodRule {
     /// Appears in denials. No two rules may share one.
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::LINE))))]
     pub(super) name: String,
     #[serde(default)]
     pub(super) mode: Mode,
     /// What the rule denies.
+    #[cfg_attr(feature = "offline", schemars(length(min = 1)))]
     pub(super) operations: Vec<Operation>,
     /// Which Pods it guards. Empty means all.
     #[serde(default, rename = "match")]
     pub(super) matcher: Match,
     /// The rule lapses this long after the Pod's latest failure or finish, else its start. Such as `30m`.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(schema::DURATION))))]
     keep_for: Option<String>,
     /// Whether the rule also stops Kubernetes' workload controllers, such as those of ReplicaSets and Jobs.
     #[serde(default)]
     pub(super) controllers: Controllers,
     /// A Pod that has this annotation passes, whatever its value.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(schema::qualified_name()))))]
     pub(super) override_annotation: String,
     /// Who is never stopped.
     #[serde(default)]
@@ -80,12 +88,15 @@ pub(super) struct Match {
     /// kubectl's STATUS text, or a KubeSphere type: Running, Error, Completed or Waiting.
     pub status: Vec<String>,
     /// Pending, Running, Succeeded, Failed or Unknown.
+    #[cfg_attr(feature = "offline", schemars(inner(pattern(schema::whole(PHASES.join("|"))))))]
     phase: Vec<String>,
     /// The Pod's namespace.
     #[allow(dead_code, reason = "`Scope` reads it from the settings")]
+    #[cfg_attr(feature = "offline", schemars(inner(pattern(schema::whole(schema::DNS_LABEL)))))]
     namespace: Vec<String>,
     /// A selector on the labels of the Pod's Namespace, such as `env=prod`.
     #[allow(dead_code, reason = "`Scope` reads it from the settings")]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::selector())))]
     namespace_selector: String,
     /// The Pod's node. An empty name finds unscheduled Pods.
     node_name: Vec<String>,
@@ -94,8 +105,10 @@ pub(super) struct Match {
     /// A PersistentVolumeClaim that the Pod mounts.
     pvc_name: Vec<String>,
     /// A Service that selects the Pod. It is read from the cluster.
+    #[cfg_attr(feature = "offline", schemars(inner(pattern(schema::whole(schema::DNS_LABEL)))))]
     pub service_name: Vec<String>,
     /// A label selector, as in `kubectl get -l`.
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::selector())))]
     pub label_selector: String,
     /// The least number in kubectl's RESTARTS column.
     min_restarts: u32,
@@ -133,7 +146,6 @@ impl PodRule {
 }
 
 pub fn check_settings(section: Node<'_>, _: Settings<'_>, problems: &mut Vec<Error>) {
-    const PHASES: [&str; 5] = ["Pending", "Running", "Succeeded", "Failed", "Unknown"];
     let rules = settings::decode_each::<PodRule>(section, problems);
     settings::check_rule_names(rules.iter().map(|(node, rule)| (*node, rule.name.as_str())), problems);
     for (node, rule) in &rules {

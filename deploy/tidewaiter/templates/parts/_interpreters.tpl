@@ -4,7 +4,8 @@
 - name: interpreters
   {{- /* Only fromCluster promises that the CRD exists. The audit scanner skips a "*", and fails on a missing kind. */}}
   audit: {{ not (empty $section.fromCluster) }}
-  settings: {{ include "tidewaiter.ownSettings" . }}
+  {{- /* To find a conflict, it only needs to know which operations the settings implement. */}}
+  settings: {"interpreters": {{ include "tidewaiter.trimScripts" (dict "section" $section "keep" list "stubs" .functions) }}}
   rules:
     {{- range .part.routes.customizations }}
     - {{ empty $section.fromCluster | ternary (merge (dict "apiVersions" (list "*")) .) . | toJson }}

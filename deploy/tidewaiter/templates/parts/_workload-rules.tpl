@@ -52,23 +52,28 @@
 
 {{- /* The devices policy checks the templates. This one only needs to know what an alias stands for. */}}
 {{- $settings := merge (dict "workloadRules" .rules "fpga" (dict "mode" "ignore")) (pick .root.settings "workloadKinds") }}
-{{- if .scripted }}{{ $_ := set $settings "interpreters" $interpreters }}{{ end }}
+{{- if .scripted }}
+  {{- $keep := list }}
+  {{- range $key, $operations := .root.part.scripts }}
+    {{- range $.rules }}{{ if hasKey . $key }}{{ $keep = concat $keep $operations | uniq }}{{ end }}{{ end }}
+  {{- end }}
+  {{- $_ := set $settings "interpreters" (include "tidewaiter.trimScripts" (dict "section" $interpreters "keep" $keep) | fromJson) }}
+{{- end }}
 {{- if $capped }}{{ $settings = merge $settings (pick .root.settings "deviceAliases" "combinedResources") }}{{ end }}
 {{- if $settings.deviceAliases }}{{ $_ := set $settings "aliasMode" "ignore" }}{{ end }}
 {{- if include "tidewaiter.workloadRules.capsAny" (list $capped .root.part.names.mappings) }}
   {{- $_ := set $settings "fpga" (set (pick (.root.settings.fpga | default dict) "mappings" "fromCluster") "mode" "ignore") }}
 {{- end }}
 {{- $_ := set . "settings" $settings }}
-- name: {{ .mutating | ternary "workloads-mutate" "workloads" }}{{ .suffix }}
-  namespaces: {{ toJson .namespaces }}
-  mutating: {{ .mutating }}
-  {{- /* The audit scanner does not know who made an object, so it would blame those that exempt users made. */}}
-  audit: {{ not (or .mutating $exempts) }}
-  settings: {{ toJson $settings }}
-  rules: {{ include "tidewaiter.workloadRules.webhookRules" . }}
-  conditions:
-    {{- include "tidewaiter.workloadRules.conditions" . | nindent 4 }}
-  reads: {{ include "tidewaiter.workloadRules.reads" . }}
+{{- $policy := dict "name" (print (.mutating | ternary "workloads-mutate" "workloads") .suffix) "namespaces" .namespaces "mutating" .mutating }}
+{{- /* The audit scanner does not know who made an object, so it would blame those that exempt users made. */}}
+{{- $_ := set $policy "audit" (not (or .mutating $exempts)) }}
+{{- $_ := set $policy "settings" $settings }}
+{{- $_ := set $policy "rules" (include "tidewaiter.workloadRules.webhookRules" . | fromJsonArray) }}
+{{- $_ := set $policy "conditions" (include "tidewaiter.workloadRules.conditions" . | fromYamlArray) }}
+{{- $_ := set $policy "reads" (include "tidewaiter.workloadRules.reads" . | fromJsonArray) }}
+{{- include "tidewaiter.workloadRules.shortcut" (dict "policy" $policy "entries" $entries) }}
+- {{ toJson $policy }}
 {{- end }}
 
 {{/* "true" if one of the capped names, which may end in *, can cover one of the second list. A name there that ends in / is a prefix. */}}

@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+# What the chart's device policies add to creating a Pod, beside a MutatingAdmissionPolicy that only renames the alias.
+
+load ../e2e-tests/cluster/cluster
+
+FEATURE_GATES+=,MutatingAdmissionPolicy=true
+RUNTIME_CONFIG+=,admissionregistration.k8s.io/v1beta1=true
+CLUSTER_PROGRAMS+=(policy-server kwctl)
+export WEBHOOK=policy-server
+ROUNDS=${ROUNDS:-1000}
+# Each is a namespace.
+CONTENDERS=(none cel tidewaiter)
+
+# No controller runs, so that the machine is quiet.
+setup_file() {
+  can_start_cluster || return 0
+  isolate "$WORK"
+  start_registry "$WORK/registry"
+  start_control_plane "$WORK"
+  kubectl create -f "$FIXTURES/policy-crd.yaml" -f "$FIXTURES/accounts.yaml" -f "$BATS_TEST_DIRNAME/peers/aliases.yaml"
+  await_crds
+  printf '%s\n' "${CONTENDERS[@]}" | xargs -n 1 kubectl create namespace
+  jq -n '{excludedNamespaces: ["none", "cel"], settings: {fpga: {mappings: [range(21) | {kind: "AcceleratorFunction",
+    metadata: {name: "function\(.)"}, spec: {afuId: ("d8" * 15 + "\(10 + .)"), interfaceId: ("69" * 16), mode: "region"}}]}}}' >"$WORK/values.json"
+  enforce -f "$WORK/values.json"
+}
+
+# recorded_pod FILTER: the recorded Pod, changed by a jq filter. `aliased` gives a container one alias.
+recorded_pod() {
+  jq -c 'def aliased: .resources.limits["fpga.intel.com/function0"] = "1";
+    .request.object | del(.metadata.namespace, .metadata.managedFields, .metadata.uid, .status) | '"$1" \
+    "$ROOT/e2e-tests/cases/admission/pod-create.json" >"$WORK/pod.json"
+}
+
+# Dry runs in shuffled turns over one connection. Prints each median, and its ratio to that with no policy.
+measure() {
+  local api=$WORK/apiserver token round namespace
+  token=$(head -n 1 "$api/tokens.csv" | cut -d, -f1)
+  for ((round = 0; round < ROUNDS; round++)); do
+    for namespace in $(shuf -e "${CONTENDERS[@]}"); do
+      printf '%s\n' "url $(<"$api/url")/api/v1/namespaces/$namespace/pods?dryRun=All" "cacert $api/apiserver.crt" \
+        "oauth2-bearer $token" "json @$WORK/pod.json" 'noproxy *' 'output /dev/null' \
+        "write-out \"[\\\"$namespace\\\", %{http_code}, %{time_total}]\"" next
+    done
+  done | sed '$d' | curl --silent --show-error --config - >"$WORK/times.json"
+  jq -s . "$WORK/times.json" | holds 'length > 0 and all(.[1] == 201)'
+  jq -rs 'group_by(.[0]) | map({(.[0][0]): (map(.[2]) | sort | .[length / 2 | floor])}) | add
+    | def ratio(x): x / .none * 100 | round / 100;
+    "# no policy: \(.none * 1e6 | round) µs; times that, the CEL peer: \(ratio(.cel)); tidewaiter: \(ratio(.tidewaiter))"' "$WORK/times.json" >&3
+}
+
+# translates NAMESPACE
+translates() {
+  kubectl create -n "$1" --dry-run=server -o json -f "$WORK/pod.json" | holds '.spec.containers[0].resources.requests | has("fpga.intel.com/region-" + "69" * 16)'
+}
+
+@test "no device (target 1.15)" {
+  recorded_pod .
+  measure
+}
+
+@test "one alias (target 2.10)" {
+  recorded_pod '.spec.containers[0] |= aliased'
+  eventually "$PATIENCE" translates cel
+  translates tidewaiter
+  measure
+}
+
+@test "ten aliases" {
+  recorded_pod '.spec.containers |= [.[0] | aliased | .name += "\(range(10))"]'
+  measure
+}

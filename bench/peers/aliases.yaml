@@ -1,0 +1,25 @@
+# The CEL peer. It runs inside the API server, renames one alias in `containers`, and checks nothing.
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicy
+metadata: {name: aliases}
+spec:
+  reinvocationPolicy: Never
+  matchConstraints:
+    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: cel}}
+    resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE]}]
+  matchConditions:
+    - name: asks-for-the-alias
+      expression: "object.spec.containers.exists(c, has(c.resources.limits) && 'fpga.intel.com/function0' in c.resources.limits)"
+  mutations:
+    - patchType: JSONPatch
+      jsonPatch:
+        expression: |
+          object.spec.containers.transformList(i, c, has(c.resources.limits) && 'fpga.intel.com/function0' in c.resources.limits,
+            ['limits', 'requests'].map(side, '/spec/containers/' + string(i) + '/resources/' + side + '/fpga.intel.com~1')
+          ).flatten().map(prefix,
+            JSONPatch{op: 'move', from: prefix + 'function0', path: prefix + 'region-69696969696969696969696969696969'})
+---
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicyBinding
+metadata: {name: aliases}
+spec: {policyName: aliases}

@@ -1,0 +1,52 @@
+//! Each policy gets only the settings that its requests use.
+
+use serde_json::{Value, json};
+
+use crate::helm::{self, policies, render};
+use crate::{items, settings_problems};
+
+/// 27 kinds with 8 kB of scripts each, of which a cap needs a sixth, as with Karmada's customizations.
+fn values(rules: Value) -> Value {
+    let script = |function: &str, size| json!({"luaScript": format!("function {function}() return 1 end --{}", "x".repeat(size))});
+    let scripts = json!({
+        "replicaResource": script("GetReplicas", 1_300),
+        "dependencyInterpretation": script("GetDependencies", 1_500),
+        "statusAggregation": script("AggregateStatus", 5_200),
+    });
+    let kinds = || {
+        (0..27).map(|n| json!({"apiVersion": "example.com/v1", "kind": format!("Kind{n}"), "resource": format!("kind{n}s")}))
+    };
+    let customization = |kind: Value| {
+        let target = json!({"apiVersion": kind["apiVersion"], "kind": kind["kind"]});
+        json!({"metadata": {"name": kind["resource"]}, "spec": {"target": target, "customizations": scripts}})
+    };
+    let interpreters = json!({"customizations": Value::from_iter(kinds().map(customization))});
+    json!({"customKinds": Value::from_iter(kinds()), "settings": {"interpreters": interpreters, "workloadRules": rules}})
+}
+
+#[test]
+fn scripts_go_only_where_they_can_run() {
+    if !helm::is_installed() {
+        return;
+    }
+    let kinds = json!([{"apiVersion": "example.com/v1", "kind": "Kind0"}, {"apiVersion": "apps/v1", "kind": "Deployment"}]);
+    let rules = json!([
+        {"name": "cap", "maxReplicas": 20, "overMaxReplicas": "clamp"},
+        {"name": "needs", "requireDependencies": true, "kinds": kinds},
+    ]);
+    let objects = render(&values(rules).to_string()).unwrap();
+    let (mut total, mut plain) = (0, 0);
+    for (name, spec) in policies(&objects) {
+        let settings = spec["settings"].to_string();
+        assert_eq!(settings_problems(&spec["settings"]), [""; 0], "{name}");
+        assert_eq!(settings.contains("GetDependencies() return"), name == "workloads", "{name}");
+        assert!(!settings.contains("AggregateStatus() return"), "{name}");
+        total += settings.len();
+        if name.ends_with("-plain") {
+            assert!(items(&spec["rules"]).any(|rule| rule["resources"] == json!(["deployments"])));
+            assert!(settings.len() < 1_000, "{settings}");
+            plain += 1;
+        }
+    }
+    assert!(total < 250_000 && plain == 2, "{total} bytes, {plain} policies with no scripts");
+}
