@@ -10,9 +10,12 @@ TIDEWAITER ?= $(TARGET_DIR)/debug/tidewaiter
 REMAP = "--remap-path-prefix=$(or $(CARGO_HOME),$(HOME)/.cargo)=/cargo", \
   "--remap-path-prefix=$(shell rustc --print sysroot)/lib/rustlib/src/rust=/rustc/$(shell rustc -vV | sed -n 's/^commit-hash: //p')"
 
+# By default the linker pads every address and function index to five bytes.
+LINK = -Clink-arg=--compress-relocations -Clink-arg=--strip-debug
+
 policy.wasm: FORCE | module-target
 	$(CARGO) rustc --locked --lib --no-default-features --crate-type cdylib --profile module \
-	  --target $(MODULE_TARGET) --config 'target.$(MODULE_TARGET).rustflags=[$(REMAP)]'
+	  --target $(MODULE_TARGET) --config 'target.$(MODULE_TARGET).rustflags=[$(REMAP)]' -- $(LINK)
 	@cmp -s $(TARGET_DIR)/$(MODULE_TARGET)/module/tidewaiter.wasm $@ || cp $(TARGET_DIR)/$(MODULE_TARGET)/module/tidewaiter.wasm $@
 
 module-target:

@@ -50,7 +50,8 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
     let (few, many) = (loads::rules_on_large_pod(1).payload(), loads::rules_on_large_pod(1_000).payload());
     let [few, many] = [ours.validate(&few)?, ours.validate(&many)?];
     ensure!(many.response.contains("rule-999"), "the rules did not match: {:.300}", many.response);
-    let what = format!("1 to 1,000 Pod rules on 10,000 containers ({} million): times", many.fuel / 1_000_000);
+    let what =
+        format!("1 to 1,000 Pod rules on 10,000 containers ({} million): times", many.fuel / 1_000_000);
     target(&what, many.fuel as f64 / few.fuel as f64, 3.0);
 
     let crd = loads::large_crd().payload();

@@ -23,7 +23,13 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
     }
     let (folder, meter) = (tempfile::tempdir()?, Meter::load(&crate::read(module)?)?);
     let floor = folder.path().join("floor.wasm");
-    let modules = [peers.join("empty.wasm"), floor.clone(), module.into(), peers.join("typed.wasm"), build_rego(folder.path())?];
+    let modules = [
+        peers.join("empty.wasm"),
+        floor.clone(),
+        module.into(),
+        peers.join("typed.wasm"),
+        build_rego(folder.path())?,
+    ];
 
     println!("\n{:<36}{}", "Under policy-server", NAMES.map(|name| format!("{name:>16}")).concat());
     let mut ratios = Vec::new();
@@ -35,7 +41,8 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
         let medians = median_latencies(&server, names, &load.review())?;
         let cells = medians.iter().map(|median| format!("{median:>9.0} ({:.2})", median / medians[0]));
         println!("{:<36}{}", format!("{name}: median µs"), String::from_iter(cells));
-        let cells = throughputs(&server, names, &load.review())?.into_iter().map(|rate| format!("{rate:>16.0}"));
+        let cells =
+            throughputs(&server, names, &load.review())?.into_iter().map(|rate| format!("{rate:>16.0}"));
         println!("{:<36}{}", "  requests a second", String::from_iter(cells));
         ratios.push(match load.request["kind"]["kind"] == "RayCluster" {
             true => (format!("{name}: times the empty policy"), medians[2] / medians[0], 1.3),
@@ -49,7 +56,9 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
 
 fn build_rego(folder: &Path) -> Result<PathBuf> {
     let rego = Path::new(env!("CARGO_MANIFEST_DIR")).join("bench/peers/aliases.rego");
-    server::run(Command::new("opa").current_dir(folder).args(["build", "-t", "wasm", "-e", "aliases/main"]).arg(rego))?;
+    server::run(
+        Command::new("opa").current_dir(folder).args(["build", "-t", "wasm", "-e", "aliases/main"]).arg(rego),
+    )?;
     server::run(Command::new("tar").current_dir(folder).args(["-xf", "bundle.tar.gz"]))?;
     Ok(folder.join("policy.wasm"))
 }
@@ -57,7 +66,8 @@ fn build_rego(folder: &Path) -> Result<PathBuf> {
 /// The floor policy's module, with `answer` written over its run of question marks.
 fn with_answer(mut wasm: Vec<u8>, answer: &str) -> Result<Vec<u8>> {
     let content = [&u32::try_from(answer.len())?.to_le_bytes(), answer.as_bytes()].concat();
-    let slot = memchr::memmem::find(&wasm, &vec![b'?'; content.len().max(1_000)]).context("the answer does not fit")?;
+    let slot = memchr::memmem::find(&wasm, &vec![b'?'; content.len().max(1_000)])
+        .context("the answer does not fit")?;
     wasm[slot..slot + content.len()].copy_from_slice(&content);
     Ok(wasm)
 }
@@ -75,7 +85,10 @@ fn serve(names: &[&str], modules: &[PathBuf], load: &Load) -> Result<Server> {
         let text = server.connect()?.post(&format!("/validate/{name}"), review)?;
         anyhow::Ok(serde_json::from_str::<Value>(&text)?["response"].take())
     };
-    ensure!(ask("floor", &load.review())? == ask("tidewaiter", &load.review())?, "the floor answers differently");
+    ensure!(
+        ask("floor", &load.review())? == ask("tidewaiter", &load.review())?,
+        "the floor answers differently"
+    );
     let typo = loads::device_pod(1, 0).review().replace("function0", "typo");
     for name in &names[2..] {
         ensure!(ask(name, &typo)?["allowed"] == false, "{name} admits an unknown alias");

@@ -55,7 +55,7 @@ impl Exception {
     /// Seconds since the Unix epoch. `None` if `until` is no time.
     pub fn end(&self) -> Option<i64> {
         let time = if self.until.len() == "2027-01-31".len() { "T00:00:00Z" } else { "" };
-        [&self.until, time].concat().parse().ok().map(jiff::Timestamp::as_second)
+        crate::k8s::time::parse_timestamp(&[&self.until, time].concat())
     }
 
     pub fn is_in_force(&self, now: i64) -> bool {

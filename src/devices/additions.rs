@@ -55,7 +55,8 @@ impl<'a> Additions<'a> {
             if key.is_empty() {
                 edits.set(parent, field, quote(value))?;
             } else if parent.at(path)?.is_null() {
-                let mut map = BTreeMap::from([(key, value)]);
+                let mut map = BTreeMap::new();
+                map.insert(key, value);
                 while let Some(((_, key), value)) = values.next_if(|((next, _), _)| next == field) {
                     map.insert(key, value);
                 }

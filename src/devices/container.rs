@@ -58,16 +58,16 @@ impl<'a> Container<'a> {
         (self.list, self.node.field("name").and_then(Node::text).unwrap_or_default())
     }
 
-    /// The env entries, each with its name.
-    pub fn env(&self) -> Result<Vec<(Cow<'a, str>, Node<'a>)>, Error> {
-        self.node.field("env")?.items()?.map(|entry| Ok((entry.field("name")?.text()?, entry))).collect()
-    }
-
-    /// The env entries that the FPGA runtime hook would act on.
+    /// The env entries that the FPGA runtime hook would act on, each with its name.
     pub fn reserved_env(&self) -> Result<Vec<(Cow<'a, str>, Node<'a>)>, Error> {
-        let mut env = self.env()?;
-        env.retain(|(name, _)| fpga::is_reserved(name));
-        Ok(env)
+        let mut reserved = Vec::new();
+        for entry in self.node.field("env")?.items()? {
+            let name = entry.field("name")?.text()?;
+            if fpga::is_reserved(&name) {
+                reserved.push((name, entry));
+            }
+        }
+        Ok(reserved)
     }
 
     /// Whether this asks for nothing that `old` did not, and for no more of it.

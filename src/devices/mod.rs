@@ -262,9 +262,9 @@ fn each_translator<'a>(
     let names = || pods.iter().flat_map(Pod::device_names);
     if names().any(|name| name.starts_with(fpga::PREFIX)) {
         let settings: fpga::Settings = cx.settings.section(fpga::RULE).decode()?;
-        let lists = fpga::Lists::new();
+        let documents = fpga::Documents::new(&settings);
         out.run_rule(fpga::RULE, settings.mode, |out| {
-            check(&mut Fpga::new(cx, &settings, namespace, &lists)?, out)
+            check(&mut Fpga::new(cx, &settings, namespace, &documents), out)
         });
     }
     let has_others =

@@ -1,6 +1,6 @@
 //! The variables that a hook sees.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use super::fields::{member, members, text};
@@ -107,9 +107,9 @@ impl Env {
             all.insert("PATH", DEFAULT_PATH);
         }
         // sealer sorts whole statements, which puts A1 before A.
-        let mut statements: Vec<_> = all.iter().map(|(name, value)| shell::export(name, value)).collect();
-        statements.sort();
-        statements.concat()
+        let mut statements = BTreeSet::new();
+        statements.extend(all.iter().map(|(name, value)| shell::export(name, value)));
+        statements.into_iter().collect()
     }
 
     /// For each of `hosts`, a lower bound on the length of [`Self::exports`].

@@ -13,6 +13,7 @@ mod error;
 mod node;
 mod path;
 mod scan;
+mod skip;
 
 pub use decode::Embedded;
 pub use edit::Edits;
@@ -23,7 +24,7 @@ pub use scan::{Document, MAX_DEPTH};
 
 /// `text` as a JSON string, quotes included.
 pub fn quote(text: &str) -> String {
-    to_text(text)
+    if scan::needs_no_escape(text) { ["\"", text, "\""].concat() } else { to_text(text) }
 }
 
 /// `value` as compact JSON. It is meant for derived `Serialize` types, which cannot fail.

@@ -82,7 +82,7 @@ impl<'a> Node<'a> {
             tag::BOOL => Kind::Bool,
             tag::NUMBER => Kind::Number,
             tag::LIST => Kind::List,
-            tag::OBJECT => Kind::Object,
+            tag::OBJECT | tag::SKIPPED => Kind::Object,
             _ => Kind::String,
         }
     }
@@ -98,9 +98,14 @@ impl<'a> Node<'a> {
         self.index == ABSENT
     }
 
+    /// Whether the value is an object that was not indexed. Its raw text has no escapes, and its members cannot be read.
+    pub(crate) fn is_skipped(self) -> bool {
+        self.token().tag() == tag::SKIPPED
+    }
+
     /// Whether the value is null, absent, `{}` or `[]`.
     pub fn is_empty(self) -> bool {
-        matches!(self.kind(), Kind::Null | Kind::List | Kind::Object) && self.token().size() == 1
+        matches!(self.token().tag(), tag::NULL | tag::LIST | tag::OBJECT) && self.token().size() == 1
     }
 
     /// The value, or an absent one if it is empty.

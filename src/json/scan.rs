@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use wide::u8x16;
 
-use super::{Error, Node};
+use super::{Error, Node, skip};
 
 /// How deep objects and lists may nest.
 pub const MAX_DEPTH: usize = 128;
@@ -21,6 +21,8 @@ pub(super) mod tag {
     pub const ESCAPED_STRING: u32 = 4;
     pub const LIST: u32 = 5;
     pub const OBJECT: u32 = 6;
+    /// An object whose contents have no tokens.
+    pub const SKIPPED: u32 = 7;
 }
 
 /// One value or key. Tokens are in text order, so a container is followed by its contents.
@@ -78,16 +80,25 @@ pub struct Document<'a> {
 impl<'a> Document<'a> {
     /// Checks and indexes borrowed or owned text.
     pub fn parse(text: impl Into<Cow<'a, str>>) -> Result<Self, Error> {
-        let text = text.into();
-        let tokens = scan(text.as_bytes()).map_err(|fault| fault.explain(text.len()))?;
-        Ok(Self { text, tokens })
+        Self::index(text.into(), &[])
     }
 
     /// Checks and indexes bytes, which must be UTF-8.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
+        Self::from_bytes_skipping(bytes, &[])
+    }
+
+    /// Like [`Self::from_bytes`], but the objects in the list at `path` may be skipped. To read one for which
+    /// [`Node::is_skipped`] is true, parse its raw text.
+    pub(crate) fn from_bytes_skipping(bytes: &'a [u8], path: &[&str]) -> Result<Self, Error> {
         let text = simdutf8::basic::from_utf8(bytes)
             .map_err(|_| Error::new(None, "invalid JSON: the text is not UTF-8".into()))?;
-        Self::parse(text)
+        Self::index(text.into(), path)
+    }
+
+    fn index(text: Cow<'a, str>, skipped_path: &[&str]) -> Result<Self, Error> {
+        let tokens = scan(text.as_bytes(), skipped_path).map_err(|fault| fault.explain(text.len()))?;
+        Ok(Self { text, tokens })
     }
 
     /// The outermost value.
@@ -123,7 +134,7 @@ impl Fault {
     }
 }
 
-fn scan(bytes: &[u8]) -> Result<Vec<Token>, Fault> {
+fn scan(bytes: &[u8], skipped_path: &[&str]) -> Result<Vec<Token>, Fault> {
     if bytes.len() > MAX_BYTES {
         return Err(Fault::TooLong);
     }
@@ -131,6 +142,7 @@ fn scan(bytes: &[u8]) -> Result<Vec<Token>, Fault> {
     tokens.push(Token::new(0, 0, 1, tag::NULL));
     // `open` is the index of the innermost container that is not closed yet.
     let (mut at, mut open, mut depth, mut in_object) = (0, ABSENT, 0, false);
+    let mut skipped_list = usize::MAX;
     loop {
         if in_object {
             if !is_next(bytes, &mut at, b'"') {
@@ -149,6 +161,12 @@ fn scan(bytes: &[u8]) -> Result<Vec<Token>, Fault> {
             let (end, tag) = string(bytes, at)?;
             tokens.push(Token::new(at, end, 1, tag));
             at = end;
+        } else if open == skipped_list
+            && bytes.get(at) == Some(&b'{')
+            && let Some(end) = skip::object_end(bytes, at)
+        {
+            tokens.push(Token::new(at, end, 1, tag::SKIPPED));
+            at = end;
         } else if let Some(&first @ (b'{' | b'[')) = bytes.get(at) {
             depth += 1;
             if depth > MAX_DEPTH {
@@ -158,6 +176,9 @@ fn scan(bytes: &[u8]) -> Result<Vec<Token>, Fault> {
             let tag = if in_object { tag::OBJECT } else { tag::LIST };
             tokens.push(Token::new(at, at, open, tag));
             open = tokens.len() - 1;
+            if !in_object && depth == skipped_path.len() + 1 && is_at_path(bytes, &tokens, skipped_path) {
+                skipped_list = open;
+            }
             at += 1;
             if !is_next(bytes, &mut at, closing_bracket(in_object)) {
                 continue;
@@ -188,6 +209,22 @@ fn scan(bytes: &[u8]) -> Result<Vec<Token>, Fault> {
             in_object = tokens[open].tag() == tag::OBJECT;
         }
     }
+}
+
+/// Whether the keys in `path` lead to the container that was just opened. No container is at the empty path.
+#[inline(never)]
+fn is_at_path(bytes: &[u8], tokens: &[Token], path: &[&str]) -> bool {
+    let mut index = tokens.len() - 1;
+    for key in path.iter().rev() {
+        let parent = tokens[index].size();
+        if tokens[parent].tag() != tag::OBJECT
+            || bytes.get(tokens[index - 1].between_quotes()) != Some(key.as_bytes())
+        {
+            return false;
+        }
+        index = parent;
+    }
+    !path.is_empty()
 }
 
 #[inline(always)]
@@ -236,6 +273,11 @@ fn rest_of_string(bytes: &[u8], mut at: usize) -> Result<(usize, u32), Fault> {
             _ => return Err(expected("a closing quote", at)),
         }
     }
+}
+
+pub(super) fn needs_no_escape(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    bytes.iter().skip(plain_run_end(bytes, 0).0).all(|byte| !matches!(byte, ..b' ' | b'"' | b'\\'))
 }
 
 /// The first quote, backslash or control character from `at` on, and whether it is a quote. It looks

@@ -106,3 +106,37 @@ fn equality_ignores_spelling(#[case] left: &str, #[case] right: &str, #[case] sa
     let (left, right) = (Document::parse(left).unwrap(), Document::parse(right).unwrap());
     assert_eq!(left.root().same_as(right.root()), same);
 }
+
+#[test]
+fn a_skipped_object_ends_where_an_indexed_one_does() {
+    let (mut random, mut skipped) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..2_000 {
+        let mut text = |letters| {
+            String::from_iter(
+                (0..random.usize(..40))
+                    .filter_map(|_| random.choice("{}[]a,é\"\\".chars().take(letters).collect::<Vec<_>>())),
+            )
+        };
+        let items = json!([{text(7): {"b": [{}, text(7)]}}, text(9), {"c": text(9)}, {}]);
+        let list = json!({"b": items});
+        let whole = json!({"a": list, "c": list, "d": [list]}).to_string();
+        let document = Document::from_bytes_skipping(whole.as_bytes(), &["a", "b"]).unwrap();
+        let found = Vec::from_iter(document.root().at(&["a", "b"]).unwrap().items().unwrap());
+        assert_eq!(Value::from_iter(found.iter().map(|item| item.raw().parse::<Value>().unwrap())), items);
+        assert!(found.iter().all(|item| !item.is_skipped() || !item.raw().contains('\\')));
+        assert_eq!(document.root().get("c").decode(), Ok(list));
+        skipped += found.iter().filter(|item| item.is_skipped()).count();
+
+        let cut = &whole.as_bytes()[..random.usize(..whole.len())];
+        assert_eq!(Document::from_bytes_skipping(cut, &["a", "b"]).err(), Document::from_bytes(cut).err());
+    }
+    assert!(skipped > 3_000, "{skipped}");
+}
+
+#[test]
+fn quoting_agrees_with_serde_json() {
+    for (special, at) in "a\"\\\n\0\u{1f}\u{7f}é".chars().flat_map(|special| (0..40).map(move |at| (special, at))) {
+        let text = format!("{}{special}{}", "x".repeat(at), "x".repeat(39 - at));
+        assert_eq!(quote(&text), to_text(&text));
+    }
+}

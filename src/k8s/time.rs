@@ -1,5 +1,8 @@
 //! Timestamps and Go's durations, in whole seconds.
 
+use time::UtcDateTime;
+use time::format_description::well_known::Rfc3339;
+
 use crate::json::{Error, Node};
 
 /// An RFC 3339 timestamp as seconds since the Unix epoch, or `None` for null.
@@ -7,10 +10,19 @@ pub fn timestamp(value: Node<'_>) -> Result<Option<i64>, Error> {
     if value.is_null() {
         return Ok(None);
     }
-    match value.text()?.parse::<jiff::Timestamp>() {
-        Ok(time) => Ok(Some(time.as_second())),
-        Err(_) => Err(value.error("expected a timestamp such as 2026-01-02T15:04:05Z")),
-    }
+    let seconds = parse_timestamp(&value.text()?);
+    seconds.map(Some).ok_or_else(|| value.error("expected a timestamp such as 2026-01-02T15:04:05Z"))
+}
+
+pub(crate) fn parse_timestamp(text: &str) -> Option<i64> {
+    time::OffsetDateTime::parse(text, &Rfc3339).ok().map(|time| time.unix_timestamp())
+}
+
+/// Seconds since the Unix epoch, as Kubernetes writes a time.
+pub(crate) fn format_timestamp(seconds: i64) -> String {
+    let time = UtcDateTime::from_unix_timestamp(seconds).unwrap_or(UtcDateTime::UNIX_EPOCH);
+    let ((year, month, day), (hour, minute, second)) = (time.to_calendar_date(), time.as_hms());
+    format!("{year:04}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}Z", month as u8)
 }
 
 /// A Go duration such as `1h30m` or `1.5h`, rounded up to whole seconds. It may not be negative.
@@ -52,6 +64,16 @@ pub fn format_duration(seconds: i64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[rstest::rstest]
+    #[case("2024-02-29T23:59:59Z", Some("2024-02-29T23:59:59Z"))]
+    #[case("2026-01-01T00:30:00.999999+01:00", Some("2025-12-31T23:30:00Z"))]
+    #[case("0001-01-01T00:00:00Z", Some("0001-01-01T00:00:00Z"))]
+    #[case("2026-02-29T00:00:00Z", None)]
+    #[case("2026-01-01T00:00:00", None)]
+    fn timestamps(#[case] text: &str, #[case] in_utc: Option<&str>) {
+        assert_eq!(parse_timestamp(text).map(format_timestamp).as_deref(), in_utc);
+    }
 
     #[rstest::rstest]
     #[case("30m", Some(1800))]

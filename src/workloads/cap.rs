@@ -75,7 +75,8 @@ impl Weight {
 impl Cap {
     /// `combined` is the section `combinedResources`.
     pub fn new(name: &str, limit: Quantity, combined: Node<'_>) -> Result<Self, Error> {
-        let mut weights = BTreeMap::from([(name.into(), Quantity::ONE)]);
+        let mut weights = BTreeMap::new();
+        weights.insert(name.into(), Quantity::ONE);
         if let Some(entry) = combined.items()?.find(|entry| entry.get("name").is(name)) {
             for (pattern, weight) in entry.field("weights")?.sorted()? {
                 weights.insert(pattern, read_amount(weight)?.nanos());

@@ -16,12 +16,12 @@ pub fn harm(stored: Option<Node<'_>>, sent: Node<'_>, revised: Node<'_>) -> Opti
 
 /// Whether a set has more Pods after the clamp than before. A count that was left out shows only here.
 pub fn grows_a_set(sent: &Size, revised: &Size) -> bool {
-    let counts: std::collections::BTreeMap<_, _> =
-        sent.sets.iter().rev().map(|set| (&set.name, set.count)).collect();
+    let mut counts = std::collections::BTreeMap::new();
+    counts.extend(sent.sets.iter().rev().map(|set| (set.name.as_str(), set.count)));
     let has_unique_names = counts.len() == sent.sets.len();
     revised.sets.iter().enumerate().any(|(position, set)| {
         let before = if has_unique_names {
-            counts.get(&set.name).copied()
+            counts.get(set.name.as_str()).copied()
         } else {
             sent.sets.get(position).map(|set| set.count)
         };

@@ -7,8 +7,8 @@ mod builtin;
 #[cfg(feature = "cli")]
 mod command;
 mod conversion;
-mod kube;
 mod goto;
+mod kube;
 mod language;
 mod limits;
 mod operations;

@@ -29,40 +29,76 @@ struct Definition<'a> {
     clashes: Vec<(&'static str, Node<'a>)>,
 }
 
-/// The cluster's lists, which outlive the catalog that borrows from them.
-pub type Lists = OnceCell<[Document<'static>; 2]>;
+/// What a catalog parses. It outlives the catalog, which borrows from it.
+pub struct Documents {
+    lists: OnceCell<[Document<'static>; 2]>,
+    /// One for each mapping in the settings.
+    mappings: Vec<OnceCell<Document<'static>>>,
+}
+
+impl Documents {
+    pub fn new(settings: &Settings) -> Self {
+        Self { lists: OnceCell::new(), mappings: settings.mappings.iter().map(|_| OnceCell::new()).collect() }
+    }
+}
 
 pub struct Catalog<'a> {
     namespace: &'a str,
     by_name: FxHashMap<Cow<'a, str>, Definition<'a>>,
+    /// The mappings of the settings that are not in `by_name` yet.
+    unread_mappings: Vec<(Node<'a>, &'a OnceCell<Document<'static>>)>,
+    /// The first alias that was looked up. Any other alias causes all mappings to be read.
+    first_alias: Option<String>,
     /// Present until the cluster has been read.
-    unread: Option<(&'a dyn Host, &'a Lists)>,
+    unread_cluster: Option<(&'a dyn Host, &'a Documents)>,
     /// The real name, mode and function of every valid mapping.
     grants: Option<BTreeSet<(String, Mode, String)>>,
 }
 
 impl<'a> Catalog<'a> {
-    pub fn new(
-        cx: Context<'a>,
-        settings: &Settings,
-        namespace: &'a str,
-        lists: &'a Lists,
-    ) -> Result<Self, Error> {
-        let unread = settings.from_cluster.then_some((cx.host, lists));
-        let by_name = FxHashMap::with_capacity_and_hasher(settings.mappings.len(), Default::default());
-        let mut catalog = Self { namespace, by_name, unread, grants: None };
+    pub fn new(cx: Context<'a>, settings: &Settings, namespace: &'a str, documents: &'a Documents) -> Self {
         let section = cx.settings.section(super::RULE);
-        for object in settings.mappings.iter().map(|mapping| mapping.node(section)) {
+        Self {
+            namespace,
+            by_name: FxHashMap::default(),
+            unread_mappings: settings
+                .mappings
+                .iter()
+                .map(|mapping| mapping.node(section))
+                .zip(&documents.mappings)
+                .collect(),
+            first_alias: None,
+            unread_cluster: settings.from_cluster.then_some((cx.host, documents)),
+            grants: None,
+        }
+    }
+
+    /// Reads the mappings of the settings that may have `name`. For the empty name, that is all of them.
+    fn read_settings(&mut self, name: &str) -> Result<(), Error> {
+        if self.unread_mappings.is_empty() {
+            return Ok(());
+        }
+        // Searching is several times as fast for up to 32 bytes.
+        let finder = memchr::memmem::Finder::new(&name.as_bytes()[name.len().saturating_sub(32)..]);
+        let may_have_name =
+            |object: Node<'_>| !object.is_skipped() || finder.find(object.raw().as_bytes()).is_some();
+        let mut unread = std::mem::take(&mut self.unread_mappings);
+        for (mut object, document) in unread.extract_if(.., |(object, _)| may_have_name(*object)) {
+            if object.is_skipped() {
+                let parsed = Document::parse(object.raw().to_owned())?;
+                object = document.get_or_init(|| parsed).root();
+            }
             let [kind, metadata] = object.fields(["kind", "metadata"])?;
             let [name, scope] = metadata.fields(["name", "namespace"])?;
             let source = match &*scope.text()? {
                 "" => Source::SettingsForAll,
-                scope if scope == namespace => Source::SettingsForNamespace,
+                scope if scope == self.namespace => Source::SettingsForNamespace,
                 _ => continue,
             };
-            catalog.define(name.text()?, source, if kind.is(REGION) { REGION } else { FUNCTION }, object);
+            self.define(name.text()?, source, if kind.is(REGION) { REGION } else { FUNCTION }, object);
         }
-        Ok(catalog)
+        self.unread_mappings = unread;
+        Ok(())
     }
 
     fn define(&mut self, name: Cow<'a, str>, source: Source, kind: &'static str, object: Node<'a>) {
@@ -77,15 +113,20 @@ impl<'a> Catalog<'a> {
         }
     }
 
-    pub fn read_cluster(&mut self) -> Result<(), Failure> {
-        let Some((host, lists)) = self.unread.take() else { return Ok(()) };
+    pub fn read_all(&mut self) -> Result<(), Failure> {
+        self.read_settings("")?;
+        self.read_cluster()
+    }
+
+    fn read_cluster(&mut self) -> Result<(), Failure> {
+        let Some((host, documents)) = self.unread_cluster.take() else { return Ok(()) };
         let places = [FUNCTION, REGION].map(|kind| Place {
             api_version: API_VERSION,
             kind,
             namespace: Some(self.namespace),
         });
         let read = [places[0].list(host)?, places[1].list(host)?];
-        for (kind, list) in [FUNCTION, REGION].into_iter().zip(lists.get_or_init(|| read)) {
+        for (kind, list) in [FUNCTION, REGION].into_iter().zip(documents.lists.get_or_init(|| read)) {
             for object in list.root().field("items")?.items()? {
                 let [name, scope] = object.field("metadata")?.fields(["name", "namespace"])?;
                 if scope.is_null() || scope.is(self.namespace) {
@@ -98,8 +139,19 @@ impl<'a> Catalog<'a> {
 
     /// The mapping of an alias or why it cannot be used; `None` if there is no such alias.
     pub fn alias(&mut self, name: &str) -> Result<Option<Result<Mapping<'a>, String>>, Failure> {
-        if self.by_name.get(name).is_none_or(|known| known.source > Source::Cluster) {
-            self.read_cluster()?;
+        match self.first_alias.as_deref() {
+            None => {
+                self.first_alias = Some(name.into());
+                self.read_settings(name)?;
+            }
+            Some(first) if first != name => self.read_settings("")?,
+            Some(_) => {}
+        }
+        match self.by_name.get(name).map(|known| known.source) {
+            // The denial suggests other names.
+            None => self.read_all()?,
+            Some(Source::SettingsForAll) => self.read_cluster()?,
+            Some(_) => {}
         }
         Ok(self.by_name.get(name).map(|definition| match (definition.object, definition.clashes.is_empty()) {
             ((kind, object), true) => Mapping::read(kind, object)
@@ -112,7 +164,7 @@ impl<'a> Catalog<'a> {
 
     /// Whether a mapping in `mode` yields `real_name`, and with the function `afu_id` if one is given.
     pub fn grants(&mut self, real_name: &str, mode: Mode, afu_id: Option<&str>) -> Result<bool, Failure> {
-        self.read_cluster()?;
+        self.read_all()?;
         let grants = self.grants.get_or_insert_with(|| {
             let mut grants = BTreeSet::new();
             for (kind, object) in
@@ -131,7 +183,7 @@ impl<'a> Catalog<'a> {
         }))
     }
 
-    /// The aliases to suggest, without `fpga.intel.com/`.
+    /// The aliases that have been read, without `fpga.intel.com/`.
     pub fn names(&self) -> Vec<&str> {
         self.by_name.keys().map(|name| &**name).filter(|name| !is_real_name(name)).collect()
     }

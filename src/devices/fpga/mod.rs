@@ -10,7 +10,7 @@ mod objects;
 use std::collections::{BTreeMap, BTreeSet};
 
 use catalog::Catalog;
-pub use catalog::Lists;
+pub use catalog::Documents;
 pub use env::{is_reserved, variables};
 pub use mapping::RESOURCES;
 use mapping::{Mode, is_real_name};
@@ -23,10 +23,13 @@ use super::pod::Pod;
 use super::problem::{Problem, Suggestions};
 use super::translation::Translation;
 use crate::admission::{self, Context, Failure};
-use crate::json::{Embedded, Error};
+use crate::json::Embedded;
 
 pub const RULE: &str = "fpga";
 pub const PREFIX: &str = "fpga.intel.com/";
+
+/// Where a payload has the mappings. Most requests need none or one, so each is indexed only when it is read.
+pub const MAPPINGS_PATH: &[&str] = &["settings", RULE, "mappings"];
 
 /// Above this, the env of one container alone would pass the limit of a request.
 const MAX_REGIONS: u32 = 50_000;
@@ -61,9 +64,10 @@ impl Default for Settings {
 
 /// Each valid alias that `namespace` may use, with its real resource.
 pub fn real_names(cx: Context<'_>, namespace: &str) -> Result<Vec<(String, String)>, Failure> {
-    let (settings, lists): (Settings, _) = (cx.settings.section(RULE).decode()?, Lists::new());
-    let mut catalog = Catalog::new(cx, &settings, namespace, &lists)?;
-    catalog.read_cluster()?;
+    let settings: Settings = cx.settings.section(RULE).decode()?;
+    let documents = Documents::new(&settings);
+    let mut catalog = Catalog::new(cx, &settings, namespace, &documents);
+    catalog.read_all()?;
     let mut names = Vec::new();
     for name in Vec::from_iter(catalog.names().into_iter().map(String::from)) {
         if let Some(Ok(mapping)) = catalog.alias(&name)? {
@@ -92,19 +96,14 @@ struct Usage<'a> {
 }
 
 impl<'c> Fpga<'c> {
-    pub fn new(
-        cx: Context<'c>,
-        settings: &Settings,
-        namespace: &'c str,
-        lists: &'c Lists,
-    ) -> Result<Self, Error> {
-        Ok(Self {
-            catalog: Catalog::new(cx, settings, namespace, lists)?,
+    pub fn new(cx: Context<'c>, settings: &Settings, namespace: &'c str, documents: &'c Documents) -> Self {
+        Self {
+            catalog: Catalog::new(cx, settings, namespace, documents),
             namespace,
             from_cluster: settings.from_cluster,
             max_regions: settings.max_regions_per_container.min(MAX_REGIONS).into(),
             suggestions: Suggestions::default(),
-        })
+        }
     }
 
     fn unknown(&mut self, device: &DeviceRequest<'_>, name: &str) -> Problem {

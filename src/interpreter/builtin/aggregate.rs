@@ -86,7 +86,7 @@ fn job(status: &mut Object, old: Node<'_>, members: &[Member<'_>], now: i64) -> 
         Ok::<_, Error>(names)
     };
     let everywhere = |count: usize| count > 0 && count == members.len();
-    let now = json::quote(&jiff::Timestamp::from_second(now).unwrap_or_default().to_string());
+    let now = json::quote(&crate::k8s::time::format_timestamp(now));
     let mut conditions = Vec::new();
     let mut add = |kind: &str, reason: &str, message: &str| {
         let message = json::quote(message);

@@ -51,14 +51,20 @@ impl Jumps {
             let is_label = token == Token::Char(b':') && matches!(lexer.lookahead(), Ok(Token::Char(b':')));
             if is_label || is_goto(&token) {
                 _ = write!(text, "do goto = {} end ", jumps.statements.len());
-                let (name, block) = (read_name(&mut lexer, is_label)?, open_blocks.last().copied().unwrap_or(0));
+                let (name, block) =
+                    (read_name(&mut lexer, is_label)?, open_blocks.last().copied().unwrap_or(0));
                 jumps.add(Statement { name, line, block, is_label, ends_block: false })?;
                 trailing_labels = if is_label { trailing_labels + 1 } else { 0 };
                 continue;
             }
             // `until` is left out, because its condition can see the block's local variables.
             if matches!(token, Token::End | Token::Else | Token::ElseIf | Token::Eos) {
-                jumps.statements.iter_mut().rev().take(trailing_labels).for_each(|label| label.ends_block = true);
+                jumps
+                    .statements
+                    .iter_mut()
+                    .rev()
+                    .take(trailing_labels)
+                    .for_each(|label| label.ends_block = true);
             }
             if token != Token::Char(b';') {
                 trailing_labels = 0;
@@ -82,7 +88,10 @@ impl Jumps {
     fn add(&mut self, statement: Statement) -> Result<()> {
         let key = (statement.block, statement.name.clone());
         if statement.is_label && self.labels.insert(key, self.statements.len()).is_some() {
-            return Err(runtime_error(format!("the label '{}' is already defined in this block", statement.name)));
+            return Err(runtime_error(format!(
+                "the label '{}' is already defined in this block",
+                statement.name
+            )));
         }
         self.statements.push(statement);
         Ok(())
@@ -172,7 +181,8 @@ fn placeholders(proto: &Proto) -> Vec<(usize, usize)> {
     let name = proto.string_pool.iter().find(|(_, text)| text == b"goto").map(|(index, _)| *index);
     let number = |pair: &[u32]| {
         let [load, set] = <[u32; 2]>::try_from(pair).ok()?.map(Instruction::from_raw);
-        let matches = load.opcode() == OpCode::LoadK && set.opcode() == OpCode::SetGlobal && Some(set.bx()) == name;
+        let matches =
+            load.opcode() == OpCode::LoadK && set.opcode() == OpCode::SetGlobal && Some(set.bx()) == name;
         match proto.constants.get(load.bx() as usize) {
             Some(Val::Num(number)) if matches => Some(*number as usize),
             _ => None,
@@ -183,10 +193,14 @@ fn placeholders(proto: &Proto) -> Vec<(usize, usize)> {
 
 /// The instructions of a `goto`. The first closes the variables that go out of scope, which closures may still hold.
 fn jump(proto: &Proto, from: usize, to: usize, label: &Statement) -> Result<[Instruction; 2]> {
-    let is_active = |local: &LocalVar, at: usize| (local.start_pc as usize..local.end_pc as usize).contains(&at);
+    let is_active =
+        |local: &LocalVar, at: usize| (local.start_pc as usize..local.end_pc as usize).contains(&at);
     let at_label = || proto.local_vars.iter().filter(|local| is_active(local, to));
     if let Some(skipped) = at_label().find(|local| !is_active(local, from) && !label.ends_block) {
-        return Err(runtime_error(format!("goto {} jumps into the scope of local '{}'", label.name, skipped.name)));
+        return Err(runtime_error(format!(
+            "goto {} jumps into the scope of local '{}'",
+            label.name, skipped.name
+        )));
     }
     let kept = at_label().filter(|local| is_active(local, from)).count();
     // A jump counts from the instruction after it, so this lands just past the label's two.

@@ -1,8 +1,6 @@
 //! `os.time` and `os.date`. Local time is UTC, and the time does not change while a script runs.
 
-use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
-use jiff::tz::Offset;
+use time::{Date, Month, UtcDateTime};
 
 use crate::lua::costs;
 use crate::lua::engine::{Call, Library, Result, Value};
@@ -42,11 +40,11 @@ fn time(call: &mut Call<'_>) -> Result<()> {
         + field("hour", 12)? * 3600
         + field("min", 0)? * 60
         + field("sec", 0)?;
-    let year = i16::try_from(months.div_euclid(12)).ok();
-    let month = year.and_then(|year| Date::new(year, months.rem_euclid(12) as i8 + 1, 1).ok());
-    let start = month.and_then(|month| Offset::UTC.to_timestamp(month.into()).ok());
+    let (year, month) =
+        (i32::try_from(months.div_euclid(12)), Month::January.nth_next(months.rem_euclid(12) as u8));
+    let start = year.ok().and_then(|year| Date::from_calendar_date(year, month, 1).ok());
     let start = start.ok_or_else(|| call.argument_error(1, "the year is out of range"))?;
-    call.push_number((start.as_second() + seconds) as f64)
+    call.push_number((start.midnight().as_utc().unix_timestamp() + seconds) as f64)
 }
 
 fn date(call: &mut Call<'_>) -> Result<()> {
@@ -55,9 +53,8 @@ fn date(call: &mut Call<'_>) -> Result<()> {
     let mut layout = &layout[layout.iter().take_while(|byte| **byte == b'!').count()..];
     call.vm.charge(costs::os_date(layout.len()))?;
     let seconds = call.optional_integer(2)?.unwrap_or(call.vm.now());
-    let time =
-        Timestamp::from_second(seconds).map_err(|_| call.argument_error(2, "the time is out of range"))?;
-    let time = Offset::UTC.to_datetime(time);
+    let time = UtcDateTime::from_unix_timestamp(seconds)
+        .map_err(|_| call.argument_error(2, "the time is out of range"))?;
     if layout.starts_with(b"*t") {
         return push_fields(call, time);
     }
@@ -77,16 +74,16 @@ fn date(call: &mut Call<'_>) -> Result<()> {
     }
 }
 
-fn push_fields(call: &mut Call<'_>, time: DateTime) -> Result<()> {
+fn push_fields(call: &mut Call<'_>, time: UtcDateTime) -> Result<()> {
     let table = call.vm.new_table(9);
     for (name, value) in [
         ("year", time.year()),
-        ("month", time.month().into()),
+        ("month", time.month() as i32),
         ("day", time.day().into()),
         ("hour", time.hour().into()),
         ("min", time.minute().into()),
         ("sec", time.second().into()),
-        ("wday", time.weekday().to_sunday_one_offset().into()),
+        ("wday", time.weekday().number_from_sunday().into()),
         // Karmada always returns 0 here.
         ("yday", 0),
     ] {
@@ -97,8 +94,8 @@ fn push_fields(call: &mut Call<'_>, time: DateTime) -> Result<()> {
 }
 
 /// The text for `%` and one letter. As in Karmada, `%a` is always `mon`, and `%x` is a time, not a date.
-fn format_conversion(time: DateTime, letter: u8) -> Option<String> {
-    let two_digits = |value: i8| format!("{value:02}");
+fn format_conversion(time: UtcDateTime, letter: u8) -> Option<String> {
+    let two_digits = |value: u8| format!("{value:02}");
     let join = |letters: &[u8], separator| {
         letters
             .iter()
@@ -106,7 +103,8 @@ fn format_conversion(time: DateTime, letter: u8) -> Option<String> {
             .collect::<Vec<_>>()
             .join(separator)
     };
-    let (weekday, month) = (time.weekday().to_sunday_zero_offset(), *MONTHS.get(time.month() as usize - 1)?);
+    let (weekday, month) =
+        (time.weekday().number_days_from_sunday(), *MONTHS.get(time.month() as usize - 1)?);
     Some(match letter {
         b'%' => "%".into(),
         b'a' => "mon".into(),
@@ -118,7 +116,7 @@ fn format_conversion(time: DateTime, letter: u8) -> Option<String> {
         b'F' => join(b"Ymd", "-"),
         b'H' => two_digits(time.hour()),
         b'I' => two_digits((time.hour() + 11) % 12 + 1),
-        b'm' => two_digits(time.month()),
+        b'm' => two_digits(time.month() as u8),
         b'M' => two_digits(time.minute()),
         b'p' => if time.hour() < 12 { "AM" } else { "PM" }.into(),
         b'P' => if time.hour() < 12 { "am" } else { "pm" }.into(),
@@ -126,7 +124,7 @@ fn format_conversion(time: DateTime, letter: u8) -> Option<String> {
         b'w' => weekday.to_string(),
         b'x' => join(b"HMS", "/"),
         b'X' => join(b"HMS", ":"),
-        b'y' => two_digits(time.year().rem_euclid(100) as i8),
+        b'y' => two_digits(time.year().rem_euclid(100) as u8),
         b'Y' => format!("{:04}", time.year()),
         b'z' => "+0000".into(),
         b'Z' => "UTC".into(),

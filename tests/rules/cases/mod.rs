@@ -1,7 +1,7 @@
 //! The tests that run on both the library and the built module. A file that is listed here runs on both.
 
 pub mod alias_setups;
-mod bad_input;
+pub mod bad_input;
 pub mod cluster_reads;
 mod corruptions;
 mod crd_approval;

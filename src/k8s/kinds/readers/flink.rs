@@ -149,7 +149,8 @@ impl<'a> Flink<'a> {
         merge(&mut pod.containers, own.containers, by_name);
         merge(&mut pod.init_containers, own.init_containers, by_name);
         pod.pod_level.overlay(&own.pod_level);
-        let shared: BTreeSet<_> = pod.claims.iter().collect();
+        let mut shared = BTreeSet::new();
+        shared.extend(&pod.claims);
         own.claims.retain(|claim| !shared.contains(claim));
         pod.claims.append(&mut own.claims);
         Ok(pod)
@@ -178,7 +179,8 @@ impl<'a> Flink<'a> {
 
 /// Lists merge by position, unless the operator is told to merge them by name.
 fn merge(base: &mut Vec<Container>, overlay: Vec<Container>, by_name: bool) {
-    let positions: BTreeMap<_, _> = base.iter().map(|container| container.name.clone()).zip(0..).collect();
+    let mut positions = BTreeMap::new();
+    positions.extend(base.iter().map(|container| container.name.clone()).zip(0..));
     let shared = base.len();
     for (position, container) in overlay.into_iter().enumerate() {
         let position = if by_name { positions.get(&container.name).copied() } else { Some(position) };

@@ -111,8 +111,8 @@ fn priority(spec: Node<'_>, model: Node<'_>, is_multi_node: bool) -> Option<i64>
 
 /// A Pod of the runtime with the service's own laid over it. Containers of one name merge key by key.
 pub fn merged(runtime: PodResources, mut own: PodResources) -> PodResources {
-    let positions: BTreeMap<_, usize> =
-        own.containers.iter().map(|container| container.name.clone()).zip(0..).collect();
+    let mut positions = BTreeMap::<_, usize>::new();
+    positions.extend(own.containers.iter().map(|container| container.name.clone()).zip(0..));
     for mut container in runtime.containers {
         match positions.get(&container.name).and_then(|position| own.containers.get_mut(*position)) {
             Some(over) => {
