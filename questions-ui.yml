@@ -15,6 +15,20 @@ questions:
     type: boolean
     default: false
     required: false
+  - variable: monitor
+    label: The policy is in monitor mode
+    tooltip: Kubewarden then drops all changes, so warnings say what would have changed.
+    group: General
+    type: boolean
+    default: false
+    required: false
+  - variable: maxReadMillis
+    label: Milliseconds for the cluster reads of one request
+    tooltip: Raise it only together with the policy's timeoutEvalSeconds.
+    group: General
+    type: int
+    default: 900
+    required: false
   - variable: exceptions
     label: Exceptions
     tooltip: Until its end, what these rules would deny is a warning.

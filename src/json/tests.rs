@@ -135,7 +135,9 @@ fn a_skipped_object_ends_where_an_indexed_one_does() {
 
 #[test]
 fn quoting_agrees_with_serde_json() {
-    for (special, at) in "a\"\\\n\0\u{1f}\u{7f}é".chars().flat_map(|special| (0..40).map(move |at| (special, at))) {
+    for (special, at) in
+        "a\"\\\n\0\u{1f}\u{7f}é".chars().flat_map(|special| (0..40).map(move |at| (special, at)))
+    {
         let text = format!("{}{special}{}", "x".repeat(at), "x".repeat(39 - at));
         assert_eq!(quote(&text), to_text(&text));
     }

@@ -9,6 +9,7 @@ use crate::{documents, helm, path, settings_problems};
 
 /// The first line of an example of chart values.
 const VALUES: &str = "# values.yaml";
+const TEST_FILE: &str = "# tidewaiter-test.yaml\n";
 
 /// Each YAML block of a Markdown text, with the number of its first line.
 fn examples(markdown: &str) -> Vec<(usize, String)> {
@@ -39,6 +40,10 @@ fn examples_under(place: &Path) -> Vec<(String, String)> {
 fn problems(example: &str) -> Vec<String> {
     if let Err(error) = yaml::read(example.as_bytes()) {
         return vec![error.to_string()];
+    }
+    // A hidden file belongs to another tool. The test file is compared with one that is run.
+    if example.starts_with("# .") || example.starts_with(TEST_FILE) {
+        return Vec::new();
     }
     let (file, objects) = (("example", example.as_bytes()), documents(example));
     let is_policy = |kind: &str| kind.ends_with("AdmissionPolicy");
@@ -90,6 +95,35 @@ fn chart_values_give_valid_policies() {
 #[test]
 fn the_page_for_teams_shows_the_tested_values() {
     assert_eq!(examples(&crate::read("docs/teams.md"))[0].1, crate::read("examples/teams/values.yaml"));
+}
+
+#[test]
+fn the_page_for_repositories_shows_a_test_file_that_is_run() {
+    let shown = &examples(&crate::read("docs/pull-requests.md"))[0].1;
+    assert_eq!(
+        shown.strip_prefix(TEST_FILE).unwrap(),
+        crate::read("examples/workloads/tidewaiter-test.yaml")
+    );
+}
+
+#[test]
+fn the_readme_shows_what_the_example_gives() {
+    let [settings, manifests] =
+        ["settings", "workloads"].map(|name| crate::read(&format!("examples/workloads/{name}.yaml")));
+    let readme = crate::read("README.md");
+    assert!(settings.starts_with(&examples(&readme)[0].1));
+    let report = offline::check(
+        ("settings", settings.as_bytes()),
+        &[("manifests", manifests.as_bytes())],
+        &[],
+        Options::default(),
+    );
+    let shown = readme.split_once("].maxReplicas: ").unwrap().1.split_once(" [workloadRules").unwrap().0;
+    let message = Vec::from_iter(shown.split_whitespace()).join(" ");
+    assert!(
+        serde_json::to_string(&report).unwrap().contains(&serde_json::to_string(&message).unwrap()),
+        "{message}"
+    );
 }
 
 #[test]
