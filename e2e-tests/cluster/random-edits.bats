@@ -60,7 +60,7 @@ create_afresh() {
 
 # Prints the GPUs of each workload's Pods that have not ended and are not terminating.
 gpus_by_workload() {
-  kubectl get pods -o json | jq -c --arg gpu $GPU '[.items[]
+  kubectl get pods -o json | jq -c --arg gpu "$GPU" '[.items[]
     | select(.metadata.deletionTimestamp == null and (.status.phase | IN("Failed", "Succeeded") | not))]
     | group_by(.metadata.labels.app)
     | map({(.[0].metadata.labels.app): (map(.spec.containers[0].resources.limits[$gpu] | tonumber) | add)}) | add // {}'

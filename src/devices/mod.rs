@@ -234,7 +234,8 @@ fn stored_kinds(all: Settings<'_>, _: &dyn crate::host::Host) -> Vec<(String, St
     use crate::k8s::kinds::{KINDS, Kinds};
 
     let with_fpga = !all.section(fpga::RULE).get("mode").is("ignore");
-    if !with_fpga && !(has_aliases(all) && settings::mode(all) != Ok(Mode::Ignore)) {
+    let with_aliases = has_aliases(all) && settings::mode(all) != Ok(Mode::Ignore);
+    if !with_fpga && !with_aliases {
         return Vec::new();
     }
     let own = Kinds::read(all.section(Kinds::SECTION)).unwrap_or_default();

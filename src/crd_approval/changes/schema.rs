@@ -206,7 +206,8 @@ impl Walk<'_> {
             .filter(|name| !was_required.contains(name))
         {
             let has_default = after.get(&name).is_some_and(|property| !property.get("default").is_null());
-            if !has_default && !(at.is_none() && is_implied(old, &name)) {
+            let is_always_there = has_default || at.is_none() && is_implied(old, &name);
+            if !is_always_there {
                 let was = if before.contains_key(&name) { "was optional" } else { "is new" };
                 let message =
                     format!("the field {was} and is now required; objects that lack it are refused");
