@@ -93,7 +93,7 @@ pub fn advice(settings: Node<'_>, now: i64) -> Vec<String> {
 
 /// The `apiVersion` and `kind` of the stored objects that `settings` concern. A kind may come more than once.
 #[cfg(feature = "offline")]
-pub fn stored_kinds(settings: Node<'_>, host: &dyn crate::Host) -> Vec<(String, String)> {
+pub fn stored_kinds(settings: Node<'_>, host: &dyn crate::host::Host) -> Vec<(String, String)> {
     let settings = Settings::unchecked(settings);
     let by_routes = |part: &Part| {
         let is_on = !settings.section(part.name).get("mode").is("ignore");

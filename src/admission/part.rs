@@ -87,6 +87,7 @@ impl Section {
 
     /// A section that decodes to `T`. The module holds no schema.
     #[cfg(not(feature = "offline"))]
+    #[allow(clippy::extra_unused_type_parameters, reason = "the parts call it the same way in both builds")]
     pub const fn of<T: serde::de::DeserializeOwned>(key: &'static str, check: SectionCheck) -> Self {
         Self { key, check, denies: Denies::Never }
     }
