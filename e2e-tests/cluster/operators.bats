@@ -56,7 +56,7 @@ audited_resources() {
 }
 
 @test "with large scripts, a Deployment goes to a policy that has none, unless it has an owner" {
-  jq -n '{settings: {workloadRules: [{name: few, maxReplicas: 3}], interpreters: {customizations: [{metadata: {name: jobs}, spec: {
+  jq -n '{settings: {workloadRules: [{name: "few", maxReplicas: 3}], interpreters: {customizations: [{metadata: {name: "jobs"}, spec: {
     target: {apiVersion: "batch/v1", kind: "Job"},
     customizations: {replicaResource: {luaScript: ("function GetReplicas() return 7 end --" + "x" * 5000)}}}}]}}}' >"$WORK/scripts.json"
   enforce -f "$WORK/scripts.json"
