@@ -79,7 +79,8 @@ as_scanner() {
   echo 'workloadRules: [{name: needs, requireDependencies: true, kinds: [{apiVersion: apps/v1, kind: Deployment}]}]' >"$WORK/needs.yaml"
   run -1 scan -s "$WORK/needs.yaml" -n "$NS" -v --context scanner --kubeconfig "$(as_scanner '*.*')"
   contains "$output" "denied Deployment $NS/uses-absent"
-  contains "$output" '2 objects checked: 1 unchanged'
+  contains "$output" "accepted Deployment $NS/uses-present"
+  contains "$output" ' 0 changed, 1 denied'
   jq -nR '[inputs | fromjson? | select(.impersonatedUser.username == "scanner")]' "$WORK/audit.log" | holds '
     all(.verb | IN("get", "list")) and
     (map(select(.objectRef.resource == "secrets")) | length == 2 and all(.verb == "get" and (.requestURI | endswith("includeObject=None"))))'
