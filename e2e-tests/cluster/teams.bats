@@ -12,7 +12,9 @@ setup_file() {
   serve_kind ray.io v1 RayCluster
   for namespace in team-a team-b shop; do kubectl create namespace $namespace; done
   kubectl label namespace shop env=prod
+  local start=$SECONDS
   enforce_until 2999-01-01
+  export ENFORCE_SECONDS=$((SECONDS - start))
 }
 
 # enforce_until TIME: the example's values, with another end for its exception.
@@ -48,7 +50,8 @@ ray() {
 }
 
 @test "an excepted RayCluster gets its Pods, and after the end it may stay or shrink" {
-  enforce_until "$(date -u -d '+40 seconds' +%FT%TZ)"
+  # The exception must outlast the start of the policy server, also on a slow machine.
+  enforce_until "$(date -u -d "+$((2 * ENFORCE_SECONDS + 20)) seconds" +%FT%TZ)"
   prints 'Benchmark week' create edited '.spec.workerGroupSpecs[0].template.spec.containers[0].resources.limits[] = "16"' ray team-b big-run 2
   grep -q '/excepted":"workloadRules/gpu-budget"' "$WORK/audit.log"
   denied_by workloads gpu-budget dry_run ray team-b another 32
