@@ -7,7 +7,7 @@
 version: 0.1.0
 name: tidewaiter
 displayName: tidewaiter
-createdAt: 2026-12-25T13:32:00.908635247Z
+createdAt: 2026-12-26T08:43:59.766292289Z
 description: One Kubewarden policy for device aliases, CRD approval, Pod rules, workload rules and sealer hooks
 license: Apache-2.0
 homeURL: https://example.com/tidewaiter
