@@ -10,7 +10,8 @@ use crate::meter::Meter;
 const SAMPLES: u64 = 1_000;
 
 pub fn run(meter: &Meter) -> Result<()> {
-    for (name, pod) in loads::pods().into_iter().chain(loads::capped()) {
+    let large = [("1,000 Pod rules", loads::pod_rules(1_000)), ("A changed CRD", loads::crd_update(100))];
+    for (name, pod) in loads::pods().into_iter().chain(loads::capped()).chain(large) {
         let payload = pod.payload();
         let fuel = meter.validate(&payload)?.fuel;
         // For each function: the samples with its callees included, and without them.

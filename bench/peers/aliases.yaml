@@ -14,10 +14,17 @@ spec:
     - patchType: JSONPatch
       jsonPatch:
         expression: |
-          object.spec.containers.transformList(i, c, has(c.resources.limits) && 'fpga.intel.com/function0' in c.resources.limits,
-            ['limits', 'requests'].map(side, '/spec/containers/' + string(i) + '/resources/' + side + '/fpga.intel.com~1')
-          ).flatten().map(prefix,
-            JSONPatch{op: 'move', from: prefix + 'function0', path: prefix + 'region-69696969696969696969696969696969'})
+          object.spec.containers.transformList(i, c, has(c.resources.limits) && 'fpga.intel.com/function0' in c.resources.limits, JSONPatch{
+            op: 'move',
+            from: '/spec/containers/' + string(i) + '/resources/limits/fpga.intel.com~1function0',
+            path: '/spec/containers/' + string(i) + '/resources/limits/fpga.intel.com~1region-69696969696969696969696969696969'})
+    - patchType: JSONPatch
+      jsonPatch:
+        expression: |
+          object.spec.containers.transformList(i, c, has(c.resources.requests) && 'fpga.intel.com/function0' in c.resources.requests, JSONPatch{
+            op: 'move',
+            from: '/spec/containers/' + string(i) + '/resources/requests/fpga.intel.com~1function0',
+            path: '/spec/containers/' + string(i) + '/resources/requests/fpga.intel.com~1region-69696969696969696969696969696969'})
 ---
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicyBinding

@@ -60,9 +60,31 @@ fn a_pod_with_no_device_is_cheap() {
     let needy = merged(&pod(&json!({})), &json!({"spec": {"imagePullSecrets": secrets}}));
     payload(&update(&deployment(1, &needy), &deployment(0, &needy)), &json!({"workloadRules": [{"name": "a", "requireDependencies": true}]}))
 })]
+#[case::denying_rules_and_an_exception(|n| {
+    let rules = Value::from_iter((0..n).map(|n| json!({"name": format!("r{n}"), "maxReplicas": 1})));
+    let exceptions = json!([{"rules": ["workloadRules"], "until": "2999-01-01", "reason": "a"}]);
+    payload(&create(&deployment(2, &pod(&json!({})))), &json!({"workloadRules": rules, "exceptions": exceptions}))
+})]
 fn cost_is_not_quadratic(#[case] payload: fn(usize) -> Vec<u8>) {
     let [few, many] = [300, 3_000].map(|n| METER.validate(&payload(n)).unwrap().fuel);
     assert!(many < 16 * few, "{few} and {many}");
+}
+
+#[test]
+fn comparing_two_crds_costs_at_most_60_fuel_a_byte() {
+    let crd = |required: Value, is_nullable: bool| {
+        let text = json!({"type": "string"});
+        let leaf = json!({"type": "object", "description": "Selects a key of a Secret.", "required": ["key"],
+            "properties": {"key": text, "name": text, "optional": {"type": "boolean", "nullable": is_nullable}}});
+        let properties = Value::from_iter((0..1_000).map(|n| (format!("field{n}"), leaf.clone())));
+        let spec = json!({"type": "object", "required": required, "properties": {"a": {"type": "object", "properties": properties}}});
+        json!({"spec": {"group": "example.com", "versions": [{"name": "v1", "served": true, "schema": {"openAPIV3Schema": spec}}]}})
+    };
+    let query = json!({"query": "crdChanges", "old": crd(json!([]), false), "new": crd(json!(["a"]), true)});
+    let payload = payload(&query, &json!({"queries": true}));
+    let reading = METER.validate(&payload).unwrap();
+    assert!(reading.response.contains("is now required"), "{}", reading.response);
+    assert!(reading.fuel < 60 * payload.len() as u64, "{} fuel for {} bytes", reading.fuel, payload.len());
 }
 
 fn labels(count: usize) -> Value {

@@ -1,5 +1,7 @@
 //! `exceptions`: until its end, what some rules would deny is a warning.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 
 use super::{Context, Findings, Scope, settings};
@@ -88,30 +90,31 @@ pub fn find(cx: Context<'_>, kind: &str, rule: &str) -> Option<Exception> {
 
 /// Turns each denial that an exception lifts into a warning.
 pub fn apply(cx: Context<'_>, out: &mut Findings) {
-    let rules = out.denying_rules();
-    if rules.is_empty() || cx.settings.section(SECTION).is_empty() {
+    if cx.settings.section(SECTION).is_empty() {
         return;
     }
     let kind = out.parent_kind.take();
     let kind = kind.as_deref().unwrap_or(cx.request.parent_kind());
-    for rule in rules {
-        match find(cx, kind, &rule) {
+    // Findings come in the order of their rules, so the last rule's exception is usually the one to use again.
+    let (mut last, mut excepted) = (None::<(String, Option<Exception>)>, BTreeSet::new());
+    out.revise_denials(|finding| {
+        last.take_if(|(rule, _)| *rule != finding.rule);
+        let (rule, exception) =
+            last.get_or_insert_with(|| (finding.rule.clone(), find(cx, kind, &finding.rule)));
+        match exception {
             Some(exception) if exception.is_in_force(cx.host.now()) => {
+                finding.denial = None;
                 // The API server may cut a warning short, so this part comes first.
-                let note = format!("excepted until {} ({}): ", exception.until, exception.reason);
-                out.revise_denials(&rule, |finding| {
-                    finding.denial = None;
-                    finding.message.insert_str(0, &note);
-                });
-                out.annotate("excepted", &rule);
+                finding
+                    .message
+                    .insert_str(0, &format!("excepted until {} ({}): ", exception.until, exception.reason));
+                excepted.insert(rule.clone());
             }
-            Some(exception) => {
-                let note = format!(" (an exception ended at {})", exception.until);
-                out.revise_denials(&rule, |finding| finding.message.push_str(&note));
-            }
+            Some(exception) => finding.message += &format!(" (an exception ended at {})", exception.until),
             None => {}
         }
-    }
+    });
+    excepted.iter().for_each(|rule| out.annotate("excepted", rule));
 }
 
 /// `rules` are the names that `denied-by` can hold. An exception that has ended is valid, since an error

@@ -169,22 +169,10 @@ impl Findings {
         self.object.as_deref()
     }
 
-    /// The rules that have denied the request so far, each once.
-    pub(super) fn denying_rules(&self) -> Vec<String> {
-        let all = self.found.iter().chain(self.unreadable.iter().map(|(finding, _)| finding));
-        let mut rules = Vec::new();
-        for finding in all.filter(|finding| finding.denial.is_some()) {
-            if !rules.contains(&finding.rule) {
-                rules.push(finding.rule.clone());
-            }
-        }
-        rules
-    }
-
-    /// Applies `revise` to each denial of one rule.
-    pub(super) fn revise_denials(&mut self, rule: &str, revise: impl Fn(&mut Finding)) {
-        let revise = |finding: &mut Finding| {
-            if finding.denial.is_some() && finding.rule == rule {
+    /// Applies `revise` to each denial so far.
+    pub(super) fn revise_denials(&mut self, mut revise: impl FnMut(&mut Finding)) {
+        let mut revise = |finding: &mut Finding| {
+            if finding.denial.is_some() {
                 revise(finding);
             }
         };

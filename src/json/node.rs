@@ -253,7 +253,7 @@ impl<'a> Node<'a> {
 
     /// Whether two values are equal, whatever their key order, escapes and null members.
     pub fn same_as(self, other: Node<'_>) -> bool {
-        if self.raw() == other.raw() {
+        if self.has_same_text(other) {
             return true;
         }
         match (self.kind(), other.kind()) {
@@ -263,6 +263,33 @@ impl<'a> Node<'a> {
             }
             _ => false,
         }
+    }
+
+    /// Whether two values are written in the same way. It compares 16 bytes at a time, which WASI's `memcmp` does not.
+    pub(crate) fn has_same_text(self, other: Node<'_>) -> bool {
+        let (ours, theirs) = (self.raw().as_bytes(), other.raw().as_bytes());
+        if ours.len() != theirs.len() {
+            return false;
+        }
+        let ((our_chunks, our_rest), (their_chunks, their_rest)) = (ours.as_chunks(), theirs.as_chunks());
+        our_chunks.iter().zip(their_chunks).all(|(a, b)| u128::from_ne_bytes(*a) == u128::from_ne_bytes(*b))
+            && match ours.last_chunk().zip(theirs.last_chunk()) {
+                Some((a, b)) => u128::from_ne_bytes(*a) == u128::from_ne_bytes(*b),
+                None => our_rest == their_rest,
+            }
+    }
+
+    /// The members of two objects in pairs, if both have the same keys in the same order, and no null.
+    pub(crate) fn aligned_with(self, other: Self) -> Option<Vec<(Cow<'a, str>, Self, Self)>> {
+        let (mut theirs, mut pairs) = (other.members().ok()?, Vec::new());
+        for (key, value) in self.members().ok()? {
+            let (name, (their_key, their_value)) = (key.unescaped(), theirs.next()?);
+            if !their_key.is(&name) || value.is_null() || their_value.is_null() {
+                return None;
+            }
+            pairs.push((name, value, their_value));
+        }
+        theirs.next().is_none().then_some(pairs)
     }
 
     /// Whether two lists have the same length, or two objects the same keys, and every pair of values

@@ -4,7 +4,7 @@ use super::SECTION;
 use super::cap::{self, Cap};
 use super::settings::WorkloadRule;
 use crate::admission::{Context, Failure, Findings, Mode, Operation, Scope};
-use crate::json::Error;
+use crate::json::{Embedded, Error};
 use crate::k8s::split_api_version;
 
 /// A rule that applies to the request's user.
@@ -15,8 +15,8 @@ pub struct Rule {
     pub caps: Vec<Cap>,
     /// Whether this is an update by someone in `retainFor`.
     pub retains: bool,
-    /// Its place in the list of rules.
-    position: usize,
+    /// Its entry in the settings.
+    source: Embedded,
 }
 
 /// One reason to deny a request: a field, and what is wrong with it.
@@ -26,7 +26,7 @@ impl Rule {
     /// The rules that bind the request's user, and may cover its namespace and a kind of the group of `api_version`.
     pub fn all_for(cx: Context<'_>, api_version: &str) -> Result<Vec<Self>, Error> {
         let (group, mut rules) = (split_api_version(api_version).0, Vec::new());
-        for (position, source) in cx.settings.section(SECTION).items()?.enumerate() {
+        for source in cx.settings.section(SECTION).items()? {
             let kinds = source.field("kinds")?;
             let mut listed = kinds.items()?.filter_map(|kind| kind.get("apiVersion").text().ok());
             if !kinds.is_empty() && !listed.any(|listed| split_api_version(&listed).0 == group) {
@@ -51,7 +51,7 @@ impl Rule {
                 retains: cx.request.operation == Operation::Update
                     && spec.retain_for.include(cx.request.user_info)?,
                 spec,
-                position,
+                source: source.decode()?,
             });
         }
         Ok(rules)
@@ -60,11 +60,12 @@ impl Rule {
     /// Whether the request's namespace is in the rule's scope. If its labels cannot be read, the rule denies
     /// any change but a `harmless` one.
     pub fn is_in_scope(&self, cx: Context<'_>, harmless: &dyn Fn() -> bool, out: &mut Findings) -> bool {
-        let source = cx.settings.section(SECTION).items().ok().and_then(|mut rules| rules.nth(self.position));
-        source.map_or(Ok(true), |source| Scope::of_match(source).includes(cx)).unwrap_or_else(|failure| {
-            self.run(out, |out| self.fail(failure, harmless(), out));
-            false
-        })
+        Scope::of_match(self.source.node(cx.settings.section(SECTION))).includes(cx).unwrap_or_else(
+            |failure| {
+                self.run(out, |out| self.fail(failure, harmless(), out));
+                false
+            },
+        )
     }
 
     /// A check that failed denies the request, unless the change `is_harmless`.

@@ -193,14 +193,42 @@ impl Walk<'_> {
     }
 
     fn compare_members(&mut self, old: &Schema<'_>, new: &Schema<'_>, at: At<'_>) {
-        let (mut before, after) =
-            (old.properties.sorted().unwrap_or_default(), new.properties.sorted().unwrap_or_default());
+        if !(old.properties.is_empty() && new.properties.is_empty() && new.required.is_empty()) {
+            self.compare_properties(old, new, at);
+        }
+        self.compare_other_members(old, new, at);
+    }
+
+    fn compare_properties(&mut self, old: &Schema<'_>, new: &Schema<'_>, at: At<'_>) {
         let mut was_required = BTreeSet::new();
         was_required.extend(items(old.required).filter_map(|name| name.text().ok()));
         // The API server knows these members of a resource, whether or not the schema names them.
         let is_implied = |schema: &Schema<'_>, name: &str| {
             matches!(name, "apiVersion" | "kind" | "metadata") && (at.is_none() || schema.is_resource())
         };
+        let is_unchanged =
+            |earlier: Node<'_>, later| old.never_prunes == new.never_prunes && earlier.has_same_text(later);
+        // Most objects keep their fields and what they require. Those need no sorting.
+        if old.required.has_same_text(new.required)
+            && let Some(pairs) = old.properties.aligned_with(new.properties)
+            && !pairs.iter().any(|(name, ..)| is_implied(new, name))
+        {
+            for (name, earlier, later) in
+                pairs.iter().filter(|(_, earlier, later)| !is_unchanged(*earlier, *later))
+            {
+                let path = Path { step: Step::Property(name), parent: at };
+                self.compare(
+                    old.child(*earlier),
+                    new.child(*later),
+                    Some(&path),
+                    was_required.contains(name),
+                );
+            }
+            return;
+        }
+
+        let (mut before, after) =
+            (old.properties.sorted().unwrap_or_default(), new.properties.sorted().unwrap_or_default());
         for name in items(new.required)
             .filter_map(|name| name.text().ok())
             .filter(|name| !was_required.contains(name))
@@ -227,6 +255,7 @@ impl Walk<'_> {
                     (later.keeps_unknown, later.never_prunes) = (true, true);
                     Schema::new(earlier, true)
                 }
+                Some(earlier) if is_unchanged(earlier, *property) => continue,
                 Some(earlier) => old.child(earlier),
                 None if is_implied(old, name) => {
                     (later.keeps_unknown, later.never_prunes) = (true, true);
@@ -250,6 +279,10 @@ impl Walk<'_> {
                 }
             }
         }
+    }
+
+    /// Compares what happens to members that are not among the properties.
+    fn compare_other_members(&mut self, old: &Schema<'_>, new: &Schema<'_>, at: At<'_>) {
         match (old.other_member(), new.other_member()) {
             (Some(_), None) if old.additional.is_null() => {
                 let message = "x-kubernetes-preserve-unknown-fields changes from true to false, which switches pruning on; stored fields that the schema lacks are lost";
