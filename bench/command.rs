@@ -112,7 +112,7 @@ fn growth(tidewaiter: &Path, folder: &Path) -> Result<Option<String>> {
     Ok((cpu.max(memory) >= 13.0).then(|| "check grows faster than its input".into()))
 }
 
-/// A customization for each ten Pods, under a rule that covers every kind.
+/// A customization for each ten Pods, under a rule that covers every kind. Half of the Pods have an owner.
 fn customizations(tidewaiter: &Path, folder: &Path) -> Result<Option<String>> {
     fs::write(folder.join("caps.yaml"), "workloadRules: [{name: caps, maxResources: {cpu: 8}}]")?;
     let customization = |n| {
@@ -121,9 +121,16 @@ fn customizations(tidewaiter: &Path, folder: &Path) -> Result<Option<String>> {
         let kind = "ResourceInterpreterCustomization";
         json!({"apiVersion": "config.karmada.io/v1alpha1", "kind": kind, "metadata": {"name": format!("kind-{n}")}, "spec": spec})
     };
+    let pod = |n: usize| {
+        let mut pod = manifest(2 * n);
+        if n.is_multiple_of(2) {
+            let owner = json!({"apiVersion": "example.com/v1", "kind": format!("Kind{}", n / 10), "name": "a", "uid": "a"});
+            pod["metadata"]["ownerReferences"] = json!([owner]);
+        }
+        pod
+    };
     let cost = |pods: usize| {
-        let objects: Vec<_> =
-            (0..pods / 10).map(customization).chain((0..pods).map(|n| manifest(2 * n))).collect();
+        let objects: Vec<_> = (0..pods / 10).map(customization).chain((0..pods).map(pod)).collect();
         fs::write(folder.join("mixed.json"), serde_json::to_string(&objects)?)?;
         let cost = measure(tidewaiter, &["check", "-s", "caps.yaml", "mixed.json"], folder)?;
         ensure!(

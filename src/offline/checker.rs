@@ -10,7 +10,7 @@ use super::request_host::RequestHost;
 use super::response::Response;
 use super::scripts::Scripts;
 use super::size::WorkloadSize;
-use super::{Manifest, Operation, Options, Policy, Problem, Report, Run, encode};
+use super::{Manifest, Operation, Options, Policy, Problem, Report, Run, customizations, encode};
 use crate::admission::scope::NAMESPACE;
 use crate::host::Host;
 use crate::json::{self, Document, Edits, Node};
@@ -196,11 +196,12 @@ impl Checker {
     /// The size of an input. `None` if it is not a workload.
     pub(super) fn measure(&self, Input { manifest, .. }: &Input) -> Result<Option<WorkloadSize>, Problem> {
         let request = self.request(manifest, None)?;
-        let host = RequestHost::new(self.cluster.clone(), manifest.clone());
         let problem = |field: &str, message: String| {
             Problem::new(&manifest.file, Some(manifest.document.line_of(field)), message)
         };
         let sent = Document::parse(&request.json).map_err(|error| problem("", error.to_string()))?;
+        let kinds = customizations::relevant_kinds(sent.root(), &self.cluster);
+        let host = RequestHost::new(self.cluster.clone(), manifest.clone(), kinds);
         let size = crate::measure(sent.root(), self.all_settings.root(), &host)
             .map_err(|finding| problem(&finding.field, finding.to_string()))?;
         Ok(size.map(|size| WorkloadSize::new(manifest, self.cluster.namespace(manifest), size)))
@@ -262,8 +263,10 @@ impl Checker {
         request: Node<'_>,
         module: Option<Module<'_>>,
     ) -> Result<Response, json::Error> {
-        let host = Arc::new(RequestHost::new(self.cluster.clone(), manifest.clone()));
-        let settings = resource.settings_for(manifest);
+        let kinds = customizations::relevant_kinds(request, &self.cluster);
+        let settings = resource.settings_for(kinds.as_ref())?;
+        let settings = settings.root();
+        let host = Arc::new(RequestHost::new(self.cluster.clone(), manifest.clone(), kinds));
         let payload = || encode::payload(request.raw(), settings.raw());
         // `crate::judge` is faster, since the settings are parsed already, but it has no size limit.
         let verdict = match request.raw().len() + settings.raw().len() > crate::MAX_PAYLOAD / 2 {

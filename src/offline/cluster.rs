@@ -1,12 +1,13 @@
 //! A cluster that is made of the input objects.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 use serde_json::value::RawValue;
 
+use super::customizations::ByKind;
 use super::encode::{EmptyObject, Metadata, Raw};
 use super::{Manifest, Options, defaults, discovery};
 use crate::admission::scope::{LABELS_UNKNOWN, NAMESPACE};
@@ -24,8 +25,7 @@ pub struct Cluster {
     definitions: HashMap<String, HashMap<String, Definition>>,
     /// The settings' `workloadKinds`, which name their plurals.
     own_kinds: Kinds,
-    /// The JSON text of the interpreter customizations, by the kind that each is for.
-    customizations: OnceLock<HashMap<String, Vec<String>>>,
+    customizations: OnceLock<ByKind>,
     /// A real cluster, which then answers all reads. It is only read, so a panic cannot leave it half changed.
     pub live: Option<AssertUnwindSafe<Arc<dyn Host + Send + Sync>>>,
 }
@@ -215,21 +215,17 @@ impl Cluster {
         Ok(is_everywhere.then(|| to_text(&EmptyObject { api_version: "v1", kind: place.kind, metadata })))
     }
 
-    /// The list of only those customizations that are for `kind`. `place` is that of all customizations.
-    pub fn customizations_for(&self, place: Place<'_>, kind: &str) -> String {
-        let by_target = self.customizations.get_or_init(|| {
-            let mut by_target = HashMap::<_, Vec<_>>::new();
-            for manifest in
-                self.collections(place).into_iter().flat_map(|collection| collection.by_name.values())
-            {
-                by_target
-                    .entry(manifest.target_kind().unwrap_or_default())
-                    .or_default()
-                    .extend(self.stored(manifest));
+    /// The list of only those customizations that are for `kinds`. `place` is that of all customizations.
+    pub fn customizations_for(&self, place: Place<'_>, kinds: &BTreeSet<String>) -> String {
+        let by_kind = self.customizations.get_or_init(|| {
+            let manifests = self.collections(place).into_iter().flat_map(|all| all.by_name.values());
+            let mut by_kind = ByKind::default();
+            for stored in manifests.flat_map(|manifest| self.stored(manifest).and_then(Document::parse)) {
+                by_kind.add(stored.root());
             }
-            by_target
+            by_kind
         });
-        format!(r#"{{"items":[{}]}}"#, by_target.get(kind).map(|items| items.join(",")).unwrap_or_default())
+        format!(r#"{{"items":{}}}"#, by_kind.list(kinds))
     }
 
     /// Whether the labels of a namespace are known.

@@ -74,8 +74,9 @@ impl Inputs {
                 let mut inputs =
                     Self { manifests: Vec::with_capacity(documents.len()), problems: Vec::new() };
                 documents.into_iter().for_each(|document| inputs.add(file, document, ("", "")));
+                let source = origin::of_helm(section.text());
                 for manifest in inputs.manifests.iter_mut().filter(|manifest| manifest.source.is_none()) {
-                    manifest.source = origin::of_helm(section.text()).map(Into::into);
+                    manifest.source = source.map(Into::into);
                 }
                 inputs
             }
@@ -220,20 +221,6 @@ impl Manifest {
     /// The document with its lines.
     pub fn document(&self) -> &yaml::Document {
         &self.document
-    }
-
-    /// The kind that an interpreter customization is for.
-    pub(super) fn target_kind(&self) -> Option<String> {
-        Some(self.document.parse().ok()?.root().at(&["spec", "target", "kind"]).ok()?.text().ok()?.into())
-    }
-
-    /// The only kind whose customizations can matter to this input. `None` if others can, as for an owner or a Scale.
-    pub(super) fn interpreted_kind(&self) -> Option<String> {
-        match &*self.kind {
-            _ if self.is_request || self.document.json().contains("\"ownerReferences\"") => None,
-            CUSTOMIZATION => self.target_kind(),
-            kind => Some(kind.into()),
-        }
     }
 
     /// The API group and the kind.

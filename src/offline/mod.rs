@@ -20,6 +20,7 @@ mod change;
 mod checker;
 mod cluster;
 pub mod clusterfile;
+mod customizations;
 mod defaults;
 mod discovery;
 mod encode;

@@ -1,12 +1,14 @@
 //! The settings to judge by: plain ones, or those of Kubewarden policy resources.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::customizations::ByKind;
 use super::scope::Scope;
 use super::scripts::Scripts;
-use super::{File, Inputs, Manifest, Problem, values, yaml};
+use super::{File, Inputs, Problem, values, yaml};
 use crate::json::{self, Document, Edits, Kind, Node};
 
 /// Valid settings, and how they are deployed. The default is `{}`.
@@ -30,8 +32,8 @@ pub(super) struct PolicyResource {
     /// The `apiVersion` and `kind` of what it may read; `None` for anything.
     pub grants: Option<Vec<(String, String)>>,
     pub scripts: Scripts,
-    /// If there are many customizations: the settings with only those for one kind, and under "" with none.
-    by_kind: HashMap<String, Document<'static>>,
+    /// If there are many customizations: the settings without them, and the customizations.
+    divided: Option<(Document<'static>, ByKind)>,
 }
 
 impl Policy {
@@ -207,7 +209,7 @@ impl PolicyResource {
             scope: Scope::default(),
             grants: None,
             scripts: Scripts::default(),
-            by_kind: HashMap::new(),
+            divided: None,
         })
     }
 
@@ -248,34 +250,28 @@ impl PolicyResource {
         })
     }
 
-    /// Prepares [`Self::settings_for`]. Were each input to get all customizations, the time would grow with the
-    /// product of the two numbers.
+    /// Prepares [`Self::settings_for`].
     pub fn divide_customizations(&mut self) -> Result<(), json::Error> {
-        let (root, mut by_kind) = (self.settings.root(), HashMap::from([(String::new(), Vec::new())]));
-        let list = root.get("interpreters").get("customizations");
-        if list.items()?.count() <= 32 {
-            return Ok(());
-        }
-        for customization in list.items()? {
-            by_kind
-                .entry(customization.at(&["spec", "target", "kind"])?.text()?.into())
-                .or_default()
-                .push(customization.raw());
-        }
-        for (kind, customizations) in by_kind {
-            let mut edits = Edits::default();
-            edits.replace(list, format!("[{}]", customizations.join(",")));
-            self.by_kind.insert(kind, Document::parse(edits.apply(root))?);
+        let (root, mut by_kind) = (self.settings.root(), ByKind::default());
+        if customizations(root).items()?.count() > 32 {
+            customizations(root).items()?.for_each(|customization| by_kind.add(customization));
+            self.divided = Some((with_customizations(root, "[]".into())?, by_kind));
         }
         Ok(())
     }
 
-    /// The settings, perhaps without customizations that cannot matter to `manifest`.
-    pub fn settings_for(&self, manifest: &Manifest) -> Node<'_> {
-        let kind = (!self.by_kind.is_empty()).then(|| manifest.interpreted_kind()).flatten();
-        kind.and_then(|kind| self.by_kind.get(&kind).or(self.by_kind.get("")))
-            .unwrap_or(&self.settings)
-            .root()
+    /// The settings, perhaps with only the customizations for `kinds`.
+    pub fn settings_for(
+        &self,
+        kinds: Option<&BTreeSet<String>>,
+    ) -> Result<Cow<'_, Document<'static>>, json::Error> {
+        let Some(((rest, by_kind), kinds)) = self.divided.as_ref().zip(kinds) else {
+            return Ok(Cow::Borrowed(&self.settings));
+        };
+        match by_kind.list(kinds) {
+            list if list == "[]" => Ok(Cow::Borrowed(rest)),
+            list => with_customizations(rest.root(), list).map(Cow::Owned),
+        }
     }
 
     /// The value of `fromCluster` in a settings section. `None` if it is not set.
@@ -293,4 +289,14 @@ impl PolicyResource {
         self.settings = Document::parse(edits.apply(root))?;
         Ok(())
     }
+}
+
+fn customizations(settings: Node<'_>) -> Node<'_> {
+    settings.get("interpreters").get("customizations")
+}
+
+fn with_customizations(settings: Node<'_>, list: String) -> Result<Document<'static>, json::Error> {
+    let mut edits = Edits::default();
+    edits.replace(customizations(settings), list);
+    Document::parse(edits.apply(settings))
 }

@@ -14,12 +14,14 @@ pub struct RequestHost {
     cluster: Arc<Cluster>,
     /// The input that is judged. If several objects have its name, a read gets this one.
     input: Arc<Manifest>,
+    /// The kinds whose customizations are listed. `None` stands for all.
+    kinds: Option<BTreeSet<String>>,
     reads: Mutex<BTreeSet<(String, String)>>,
 }
 
 impl RequestHost {
-    pub fn new(cluster: Arc<Cluster>, input: Arc<Manifest>) -> Self {
-        Self { cluster, input, reads: Mutex::default() }
+    pub fn new(cluster: Arc<Cluster>, input: Arc<Manifest>, kinds: Option<BTreeSet<String>>) -> Self {
+        Self { cluster, input, kinds, reads: Mutex::default() }
     }
 
     /// The `apiVersion` and `kind` of everything that was read.
@@ -51,10 +53,8 @@ impl Host for RequestHost {
 
     fn list(&self, place: Place<'_>) -> Result<String, ReadError> {
         self.record(place);
-        // Were each input to get all customizations, the time would grow with the product of the two numbers.
-        let is_narrowed = place.kind == CUSTOMIZATION && self.cluster.live.is_none();
-        match is_narrowed.then(|| self.input.interpreted_kind()).flatten() {
-            Some(kind) => Ok(self.cluster.customizations_for(place, &kind)),
+        match self.kinds.as_ref().filter(|_| place.kind == CUSTOMIZATION && self.cluster.live.is_none()) {
+            Some(kinds) => Ok(self.cluster.customizations_for(place, kinds)),
             None => self.cluster.list(place),
         }
     }

@@ -7,9 +7,9 @@ use crate::json::Node;
 
 /// The top-level keys of the values. The settings have none of them. `mode` alone may be a mistake in settings.
 #[rustfmt::skip]
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "settings", "module", "failurePolicy", "timeoutSeconds", "timeoutEvalSeconds", "excludedNamespaces", "namespaceExpressions", "parts", "customKinds",
-    "dependencyKinds", "policyServer", "rbac", "fpgaCrds",
+    "dependencyKinds", "policyServer", "rbac", "fpgaCrds", "global",
 ];
 
 /// Whether a document holds the chart's values, and not settings.
@@ -28,4 +28,17 @@ pub fn namespace_selector(values: &Value) -> Value {
         expressions.push(json!({"key": NAME_LABEL, "operator": "NotIn", "values": excluded}));
     }
     json!({"matchExpressions": expressions})
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn the_keys_are_those_of_the_charts_schema() {
+        let schema = std::fs::read_to_string("deploy/tidewaiter/values.schema.json").unwrap();
+        let schema: serde_json::Value = schema.parse().unwrap();
+        let keys = schema["properties"].as_object().unwrap().keys().map(String::as_str);
+        assert_eq!(BTreeSet::from_iter(keys), BTreeSet::from_iter(super::KEYS.into_iter().chain(["mode"])));
+    }
 }

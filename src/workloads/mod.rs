@@ -28,6 +28,8 @@ mod usage;
 
 use change::Write;
 use meter::Meter;
+#[cfg(feature = "offline")]
+pub use owner::MAX_OWNERS;
 use owner::Owner;
 use review::Review;
 use rule::Rule;

@@ -12,7 +12,7 @@ use crate::k8s::kinds::{self, Sizing, WorkloadKind};
 use crate::k8s::{ApiResource, core, split_api_version};
 
 /// The longest chain is from a Pod through a Knative Service to an AppWrapper's InferenceService.
-const MAX_OWNERS: usize = 7;
+pub const MAX_OWNERS: usize = 7;
 
 const ACCOUNT_PREFIX: &str = "system:serviceaccount:kube-system:";
 /// All controllers have this user where the controller manager does not use ServiceAccount credentials.

@@ -137,3 +137,32 @@ spec:
         .pipe("workloadRules: [{name: cap, maxReplicas: 7}]", "check -s - c.yaml")
         .says(0, &["3 unchanged"]);
 }
+
+/// Each input gets only the customizations that can matter to it, and those of its owners are among them.
+#[rstest]
+fn a_child_follows_its_owners_among_many_customizations(#[values(true, false)] in_settings: bool) {
+    let customization = |kind: String| {
+        let script =
+            json!({"replicaResource": {"luaScript": "function GetReplicas(o) return o.spec.replicas end"}});
+        let spec =
+            json!({"target": {"apiVersion": "example.com/v1", "kind": kind}, "customizations": script});
+        json!({"apiVersion": "config.karmada.io/v1alpha1", "kind": "ResourceInterpreterCustomization",
+            "metadata": {"name": kind.to_lowercase()}, "spec": spec})
+    };
+    let mut others = Vec::from_iter((0..40).map(|n| customization(format!("Kind{n}"))));
+    let mut settings = json!({"workloadRules": [{"name": "cap", "maxReplicas": 4}]});
+    if in_settings {
+        settings["interpreters"] = json!({"customizations": std::mem::take(&mut others)});
+    }
+    let object = |kind: &str, replicas: u32, owner: &str| {
+        let owner = json!({"apiVersion": "example.com/v1", "kind": owner, "name": "a", "uid": owner, "controller": true});
+        json!({"apiVersion": "example.com/v1", "kind": kind, "spec": {"replicas": replicas},
+            "metadata": {"name": "a", "uid": kind, "ownerReferences": [owner]}})
+    };
+    others.extend([object("Kind1", 1, "Kind2"), object("Kind2", 9, "Gone")]);
+    let folder = Folder::new(&[("s.json", &settings.to_string()), ("c.json", &json!(others).to_string())]);
+    let check =
+        |child: serde_json::Value| folder.pipe(&child.to_string(), "check -s s.json --cluster c.json -");
+    check(object("Kind0", 9, "Kind1")).says(0, &["1 unchanged"]);
+    check(object("Kind0", 10, "Kind1")).says(1, &["1 denied"]);
+}
