@@ -29,7 +29,7 @@ pub fn judge(cx: Context<'_>, out: &mut Findings) {
     if let Err(failure) = dispatch(cx, out) {
         out.fail(failure);
     }
-    if !out.is_empty() {
+    if out.has_denials() {
         admission::exceptions::apply(cx, out);
     }
 }

@@ -64,11 +64,6 @@ impl Exception {
         self.end().is_some_and(|end| now < end)
     }
 
-    fn lifts(&self, rule: &str) -> bool {
-        let section = rule.split('/').next().unwrap_or_default();
-        self.rules.iter().any(|listed| listed == rule || listed == section)
-    }
-
     /// If the Namespace's labels cannot be read, the exception does not apply, and the denial stands.
     fn matches(&self, source: Node<'_>, cx: Context<'_>, kind: &str) -> bool {
         let allows =
@@ -81,10 +76,16 @@ impl Exception {
 
 /// Of the exceptions that lift `rule` for the request's object, the one that ends last. It may have ended.
 pub fn find(cx: Context<'_>, kind: &str, rule: &str) -> Option<Exception> {
-    let all = cx.settings.section(SECTION).items().ok()?;
-    let all = all.filter_map(|source| Some((source, source.decode::<Exception>().ok()?)));
-    let matching =
-        all.filter(|(source, exception)| exception.lifts(rule) && exception.matches(*source, cx, kind));
+    let section = rule.split('/').next().unwrap_or_default();
+    let lifts_rule = |source: &Node<'_>| {
+        source
+            .get("rules")
+            .items()
+            .is_ok_and(|mut all| all.any(|listed| listed.is(rule) || listed.is(section)))
+    };
+    let lifting = cx.settings.section(SECTION).items().ok()?.filter(lifts_rule);
+    let decoded = lifting.filter_map(|source| Some((source, source.decode::<Exception>().ok()?)));
+    let matching = decoded.filter(|(source, exception)| exception.matches(*source, cx, kind));
     matching.map(|(_, exception)| exception).max_by_key(Exception::end)
 }
 

@@ -184,11 +184,16 @@ impl Findings {
     }
 
     /// Whether no part has had anything to say, as for most requests.
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.found.is_empty()
             && self.unreadable.is_empty()
             && self.annotations.is_empty()
             && self.object.is_none()
+    }
+
+    pub fn has_denials(&self) -> bool {
+        let mut all = self.found.iter().chain(self.unreadable.iter().map(|(finding, _)| finding));
+        all.any(|finding| finding.denial.is_some())
     }
 
     /// Takes all findings, in order. Fields start at the request's object, or else at `request` itself.

@@ -7,7 +7,7 @@ use super::{Context, Failure, Findings, Operation, Request, Settings};
 use crate::host::Host;
 use crate::json::{Error, Node};
 use crate::k8s::ApiResource;
-use crate::k8s::kinds::{self, WorkloadKind};
+use crate::k8s::kinds::WorkloadKind;
 
 /// One part of the policy, such as the Pod rules.
 #[cfg_attr(not(feature = "offline"), allow(dead_code, reason = "the module generates no files"))]
@@ -140,7 +140,7 @@ impl Route {
                 resources.iter().any(|resource| resource.group() == group)
             }
             (_, Resources::These(resources)) => resources.iter().any(|resource| resource.is(group, kind)),
-            (_, Resources::Workloads(wanted)) => kinds::find(group, kind).is_some_and(wanted),
+            (_, Resources::Workloads(wanted)) => request.row.is_some_and(wanted),
             (_, Resources::Others) => true,
         }
     }

@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 use serde::Deserialize;
 
 use crate::json::{Document, Error, Kind, Node};
+use crate::k8s::kinds::{self, WorkloadKind};
 
 /// What the request does to its object.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -31,12 +32,14 @@ impl Operation {
 }
 
 /// The members of an `admission.k8s.io/v1` request that the parts look at.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Request<'a> {
     /// The API group of the object that is sent, which for a subresource need not be its parent's.
     pub group: Cow<'a, str>,
     pub version: Cow<'a, str>,
     pub kind: Cow<'a, str>,
+    /// The kind's row in the table of workload kinds.
+    pub row: Option<&'static WorkloadKind<'static>>,
     /// Empty for the main resource.
     pub subresource: Cow<'a, str>,
     pub operation: Operation,
@@ -67,13 +70,16 @@ impl<'a> Request<'a> {
                 "oldObject",
             ])?;
         let [group, version, kind] = kind.fields(["group", "version", "kind"])?;
-        if kind.text()?.is_empty() || operation.is_null() {
+        let kind = kind.text()?;
+        if kind.is_empty() || operation.is_null() {
             return Err(whole.error("not an admission request: kind.kind and operation are required"));
         }
+        let (group, version) = (group.text()?, version.text()?);
         Ok(Self {
-            group: group.text()?,
-            version: version.text()?,
-            kind: kind.text()?,
+            row: kinds::find(&group, &kind),
+            group,
+            version,
+            kind,
             subresource: subresource.text()?,
             operation: operation.decode()?,
             resource,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Code, Context, Failure};
 use crate::host::Place;
 use crate::json::{Document, Error, Node};
-use crate::k8s::{ApiResource, Selector, kinds, names};
+use crate::k8s::{ApiResource, Selector, names};
 use crate::suggest;
 
 /// The label that holds a namespace's name. The API server sets it on every Namespace.
@@ -129,11 +129,7 @@ impl<'a> Scope<'a> {
 /// Empty for a cluster-scoped object. A hand-written request about a Pod or a workload may leave out `default`.
 fn namespace_name(cx: Context<'_>) -> Result<Cow<'_, str>, Error> {
     let name = cx.request.namespace()?;
-    Ok(if name.is_empty() && kinds::find(&cx.request.group, &cx.request.kind).is_some() {
-        "default".into()
-    } else {
-        name
-    })
+    Ok(if name.is_empty() && cx.request.row.is_some() { "default".into() } else { name })
 }
 
 fn read_namespace(cx: Context<'_>) -> Result<Document<'static>, String> {

@@ -263,7 +263,7 @@ fn each_translator<'a>(
     let names = || pods.iter().flat_map(Pod::device_names);
     if names().any(|name| name.starts_with(fpga::PREFIX)) {
         let settings: fpga::Settings = cx.settings.section(fpga::RULE).decode()?;
-        let documents = fpga::Documents::new(&settings);
+        let documents = fpga::Documents::default();
         out.run_rule(fpga::RULE, settings.mode, |out| {
             check(&mut Fpga::new(cx, &settings, namespace, &documents), out)
         });

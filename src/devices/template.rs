@@ -8,12 +8,12 @@ use super::translation::{self, Translation};
 use super::{Translator, each_translator, read_pods, translate};
 use crate::admission::{Context, Failure, Findings};
 use crate::json::{Error, canonical};
-use crate::k8s::kinds::{self, Kinds, Template};
+use crate::k8s::kinds::{Kinds, Template};
 
 /// Checks what is new in the Pod templates of a workload.
 pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     let own = Kinds::read(cx.settings.section(Kinds::SECTION))?;
-    let kind = match kinds::find(&cx.request.group, &cx.request.kind) {
+    let kind = match cx.request.row {
         Some(row) if row.resource.is_native() => Some(*row),
         _ => own.find(&cx.request.api_version(), &cx.request.kind),
     };

@@ -7,6 +7,7 @@
 //!
 //! As in Kubernetes, a null member reads like an absent one, and the last value of a repeated key wins.
 
+mod bytes;
 mod decode;
 mod edit;
 mod error;
@@ -21,6 +22,7 @@ pub use error::Error;
 pub use node::{Kind, Node};
 pub(crate) use path::push_key;
 pub use scan::{Document, MAX_DEPTH};
+pub(crate) use skip::items_containing;
 
 /// `text` as a JSON string, quotes included.
 pub fn quote(text: &str) -> String {

@@ -6,7 +6,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::scan::{ABSENT, Token, tag};
-use super::{Document, Error};
+use super::{Document, Error, bytes};
 
 /// The type of a JSON value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,8 +81,8 @@ impl<'a> Node<'a> {
             tag::NULL => Kind::Null,
             tag::BOOL => Kind::Bool,
             tag::NUMBER => Kind::Number,
-            tag::LIST => Kind::List,
-            tag::OBJECT | tag::SKIPPED => Kind::Object,
+            tag::LIST | tag::SKIPPED => Kind::List,
+            tag::OBJECT => Kind::Object,
             _ => Kind::String,
         }
     }
@@ -98,7 +98,7 @@ impl<'a> Node<'a> {
         self.index == ABSENT
     }
 
-    /// Whether the value is an object that was not indexed. Its raw text has no escapes, and its members cannot be read.
+    /// Whether the value is a list that was not indexed. Its items can only be read from its raw text.
     pub(crate) fn is_skipped(self) -> bool {
         self.token().tag() == tag::SKIPPED
     }
@@ -120,33 +120,47 @@ impl<'a> Node<'a> {
 
     /// The member `key` of an object.
     pub fn field(self, key: &str) -> Result<Self, Error> {
-        let mut found = self.sibling(ABSENT);
-        for (name, value) in self.members()? {
-            if name.is(key) {
-                found = value;
-            }
-        }
-        Ok(found)
+        self.check_tag(tag::OBJECT, Kind::Object).map(|()| self.get(key))
     }
 
     /// Several members of an object, in one pass over it.
     pub fn fields<const N: usize>(self, keys: [&str; N]) -> Result<[Self; N], Error> {
-        let mut found = [self.sibling(ABSENT); N];
-        self.fill(&keys, &mut found)?;
-        Ok(found)
+        self.check_tag(tag::OBJECT, Kind::Object)?;
+        let mut found = [ABSENT; N];
+        self.fill(&keys, &mut found);
+        Ok(found.map(|index| self.sibling(index)))
     }
 
-    fn fill(self, keys: &[&str], found: &mut [Self]) -> Result<(), Error> {
-        for (name, value) in self.members()? {
-            let position = match name.plain_bytes() {
-                Some(name) => keys.iter().position(|key| is_same_text(name, key)),
-                None => keys.iter().position(|key| name.is(key)),
+    /// Puts the index of each key's value into `found`.
+    fn fill(self, keys: &[&str], found: &mut [usize]) {
+        // One bit for each length among `keys`. Most other keys are ruled out by that alone.
+        let length_bit = |length: usize| 1_u64.wrapping_shl(length as u32);
+        let lengths = keys.iter().fold(0, |bits, key| bits | length_bit(key.len()));
+        self.each_key(|name, value| {
+            let position = match name.tag() {
+                tag::STRING if lengths & length_bit(name.text_length()) == 0 => None,
+                tag::STRING => {
+                    let name = &self.document.text.as_bytes()[name.between_quotes()];
+                    keys.iter()
+                        .position(|key| key.len() == name.len() && bytes::are_equal(name, key.as_bytes()))
+                }
+                _ => keys.iter().position(|key| self.sibling(value - 1).is_escaped(key)),
             };
             if let Some(position) = position {
                 found[position] = value;
             }
+        });
+    }
+
+    /// Calls `visit` with each key of an object, and the index of its value. Most of a check's time goes here.
+    #[inline(always)]
+    fn each_key(self, mut visit: impl FnMut(Token, usize)) {
+        let end = self.end();
+        let mut rest = &self.document.tokens[self.index + 1..end];
+        while let [name, value, ..] = rest {
+            visit(*name, end - rest.len() + 1);
+            rest = &rest[1 + value.size()..];
         }
-        Ok(())
     }
 
     /// The value at the end of a chain of members.
@@ -167,10 +181,19 @@ impl<'a> Node<'a> {
 
     /// The member `key`, which is absent if this value is no object.
     pub fn get(self, key: &str) -> Self {
-        match self.kind() {
-            Kind::Object => self.field(key).unwrap_or(self.absent()),
-            _ => self.absent(),
+        let mut found = ABSENT;
+        if self.token().tag() == tag::OBJECT {
+            self.each_key(|name, value| {
+                let is_key = match name.tag() {
+                    tag::STRING => name.text_length() == key.len() && self.has_plain_text(name, key),
+                    _ => self.sibling(value - 1).is_escaped(key),
+                };
+                if is_key {
+                    found = value;
+                }
+            });
         }
+        self.sibling(found)
     }
 
     /// A member of the same document that is not there.
@@ -223,9 +246,11 @@ impl<'a> Node<'a> {
     /// Whether the value is the string `text`.
     #[inline(always)]
     pub fn is(self, text: &str) -> bool {
-        match self.plain_bytes() {
-            Some(bytes) => is_same_text(bytes, text),
-            None => self.token().tag() == tag::ESCAPED_STRING && self.unescaped() == text,
+        let token = self.token();
+        match token.tag() {
+            tag::STRING => token.text_length() == text.len() && self.has_plain_text(token, text),
+            tag::ESCAPED_STRING => self.is_escaped(text),
+            _ => false,
         }
     }
 
@@ -265,18 +290,9 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Whether two values are written in the same way. It compares 16 bytes at a time, which WASI's `memcmp` does not.
+    /// Whether two values are written in the same way.
     pub(crate) fn has_same_text(self, other: Node<'_>) -> bool {
-        let (ours, theirs) = (self.raw().as_bytes(), other.raw().as_bytes());
-        if ours.len() != theirs.len() {
-            return false;
-        }
-        let ((our_chunks, our_rest), (their_chunks, their_rest)) = (ours.as_chunks(), theirs.as_chunks());
-        our_chunks.iter().zip(their_chunks).all(|(a, b)| u128::from_ne_bytes(*a) == u128::from_ne_bytes(*b))
-            && match ours.last_chunk().zip(theirs.last_chunk()) {
-                Some((a, b)) => u128::from_ne_bytes(*a) == u128::from_ne_bytes(*b),
-                None => our_rest == their_rest,
-            }
+        bytes::are_equal(self.raw().as_bytes(), other.raw().as_bytes())
     }
 
     /// The members of two objects in pairs, if both have the same keys in the same order, and no null.
@@ -313,11 +329,18 @@ impl<'a> Node<'a> {
         ours.keys().eq(theirs.keys()) && ours.values().zip(theirs.values()).all(|(a, b)| test(*a, *b))
     }
 
-    /// The bytes of a string that has no escapes.
+    /// Whether `token`, which is a string with no escapes, is `text`.
     #[inline(always)]
-    fn plain_bytes(self) -> Option<&'a [u8]> {
-        let token = self.token();
-        self.document.text.as_bytes().get(token.between_quotes()).filter(|_| token.tag() == tag::STRING)
+    fn has_plain_text(self, token: Token, text: &str) -> bool {
+        let own = self.document.text.as_bytes().get(token.between_quotes());
+        own.is_some_and(|own| bytes::are_equal(own, text.as_bytes()))
+    }
+
+    /// Whether this string, which has escapes, is `text`.
+    #[cold]
+    #[inline(never)]
+    fn is_escaped(self, text: &str) -> bool {
+        self.unescaped() == text
     }
 
     /// The text of a value that is known to be a string.
@@ -337,32 +360,26 @@ impl<'a> Node<'a> {
 
     #[inline]
     pub(super) fn children(self, wanted: u32, kind: Kind) -> Result<Children<'a>, Error> {
-        match self.token().tag() {
-            tag if tag == wanted || tag == tag::NULL => Ok(self.contents()),
-            _ => Err(self.mistyped(&kind.to_string())),
-        }
+        self.check_tag(wanted, kind).map(|()| self.contents())
+    }
+
+    /// An error unless the value has the tag `wanted` or is null.
+    #[inline(always)]
+    fn check_tag(self, wanted: u32, kind: Kind) -> Result<(), Error> {
+        let tag = self.token().tag();
+        if tag == wanted || tag == tag::NULL { Ok(()) } else { Err(self.not_a(kind)) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn not_a(self, kind: Kind) -> Error {
+        self.mistyped(&kind.to_string())
     }
 
     #[inline(always)]
     pub(super) fn contents(self) -> Children<'a> {
         Children { next: self.sibling(self.index + 1), end: self.end() }
     }
-}
-
-/// Compares the first and last four bytes before the rest. That decides most keys without WASI's `memcmp`,
-/// which costs twenty instructions for each byte.
-#[inline(always)]
-fn is_same_text(bytes: &[u8], text: &str) -> bool {
-    let text = text.as_bytes();
-    bytes.len() == text.len()
-        && match (bytes.first_chunk::<4>(), bytes.last_chunk::<4>()) {
-            (first @ Some(_), last) => {
-                first == text.first_chunk()
-                    && last == text.last_chunk()
-                    && (bytes.len() <= 8 || bytes == text)
-            }
-            _ => bytes == text,
-        }
 }
 
 impl fmt::Debug for Node<'_> {

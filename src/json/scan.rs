@@ -21,7 +21,7 @@ pub(super) mod tag {
     pub const ESCAPED_STRING: u32 = 4;
     pub const LIST: u32 = 5;
     pub const OBJECT: u32 = 6;
-    /// An object whose contents have no tokens.
+    /// A list whose contents have no tokens.
     pub const SKIPPED: u32 = 7;
 }
 
@@ -48,6 +48,12 @@ impl Token {
     #[inline(always)]
     pub fn between_quotes(self) -> Range<usize> {
         self.start as usize + 1..(self.end as usize).wrapping_sub(1)
+    }
+
+    /// The length of a string's text between its quotes.
+    #[inline(always)]
+    pub fn text_length(self) -> usize {
+        self.end.wrapping_sub(self.start).wrapping_sub(2) as usize
     }
 
     /// How many tokens the value has, its own included. Until the scan has closed a container, this holds
@@ -88,8 +94,8 @@ impl<'a> Document<'a> {
         Self::from_bytes_skipping(bytes, &[])
     }
 
-    /// Like [`Self::from_bytes`], but the objects in the list at `path` may be skipped. To read one for which
-    /// [`Node::is_skipped`] is true, parse its raw text.
+    /// Like [`Self::from_bytes`], but the list at `path` may be skipped. If [`Node::is_skipped`] is true for it,
+    /// parse its raw text to read it.
     pub(crate) fn from_bytes_skipping(bytes: &'a [u8], path: &[&str]) -> Result<Self, Error> {
         let text = simdutf8::basic::from_utf8(bytes)
             .map_err(|_| Error::new(None, "invalid JSON: the text is not UTF-8".into()))?;
@@ -142,66 +148,64 @@ fn scan(bytes: &[u8], skipped_path: &[&str]) -> Result<Vec<Token>, Fault> {
     tokens.push(Token::new(0, 0, 1, tag::NULL));
     // `open` is the index of the innermost container that is not closed yet.
     let (mut at, mut open, mut depth, mut in_object) = (0, ABSENT, 0, false);
-    let mut skipped_list = usize::MAX;
     loop {
         if in_object {
             if !is_next(bytes, &mut at, b'"') {
                 return Err(expected("a key in double quotes", at));
             }
-            let (end, tag) = string(bytes, at)?;
-            tokens.push(Token::new(at, end, 1, tag));
-            at = end;
+            at = string(bytes, at, &mut tokens)?;
             if !is_next(bytes, &mut at, b':') {
                 return Err(expected("':'", at));
             }
             at += 1;
         }
 
-        if is_next(bytes, &mut at, b'"') {
-            let (end, tag) = string(bytes, at)?;
-            tokens.push(Token::new(at, end, 1, tag));
-            at = end;
-        } else if open == skipped_list
-            && bytes.get(at) == Some(&b'{')
-            && let Some(end) = skip::object_end(bytes, at)
-        {
-            tokens.push(Token::new(at, end, 1, tag::SKIPPED));
-            at = end;
-        } else if let Some(&first @ (b'{' | b'[')) = bytes.get(at) {
-            depth += 1;
-            if depth > MAX_DEPTH {
-                return Err(Fault::TooDeep);
+        match next_byte(bytes, &mut at) {
+            b'"' => at = string(bytes, at, &mut tokens)?,
+            b'{' | b'[' if depth == MAX_DEPTH => return Err(Fault::TooDeep),
+            // `managedFields` is full of these.
+            b'{' if bytes.get(at + 1) == Some(&b'}') => {
+                tokens.push(Token::new(at, at + 2, 1, tag::OBJECT));
+                at += 2;
             }
-            in_object = first == b'{';
-            let tag = if in_object { tag::OBJECT } else { tag::LIST };
-            tokens.push(Token::new(at, at, open, tag));
-            open = tokens.len() - 1;
-            if !in_object && depth == skipped_path.len() + 1 && is_at_path(bytes, &tokens, skipped_path) {
-                skipped_list = open;
+            first @ (b'{' | b'[') => {
+                if first == b'['
+                    && depth == skipped_path.len()
+                    && is_at_path(bytes, &tokens, open, skipped_path)
+                    && let Some(end) = skip::list_end(bytes, at)
+                {
+                    tokens.push(Token::new(at, end, 1, tag::SKIPPED));
+                    at = end;
+                } else {
+                    in_object = first == b'{';
+                    tokens.push(Token::new(at, at, open, if in_object { tag::OBJECT } else { tag::LIST }));
+                    (at, open, depth) = (at + 1, tokens.len() - 1, depth + 1);
+                    // In ASCII, each closing bracket is two after its opening one.
+                    if next_byte(bytes, &mut at) != first + 2 {
+                        continue;
+                    }
+                }
             }
-            at += 1;
-            if !is_next(bytes, &mut at, closing_bracket(in_object)) {
-                continue;
+            _ => {
+                let (end, tag) = scalar(bytes, at)?;
+                tokens.push(Token::new(at, end, 1, tag));
+                at = end;
             }
-        } else {
-            let (end, tag) = scalar(bytes, at)?;
-            tokens.push(Token::new(at, end, 1, tag));
-            at = end;
         }
 
         // A value has ended. Close containers until a comma shows that another value follows.
         loop {
-            if is_next(bytes, &mut at, b',') && open != ABSENT {
-                at += 1;
-                break;
-            }
+            let next = next_byte(bytes, &mut at);
             if open == ABSENT {
                 return if at == bytes.len() { Ok(tokens) } else { Err(expected("the end of the text", at)) };
             }
-            if bytes.get(at) != Some(&closing_bracket(in_object)) {
-                return Err(expected(if in_object { "',' or '}'" } else { "',' or ']'" }, at));
-            }
             at += 1;
+            if next == b',' {
+                break;
+            }
+            if next != if in_object { b'}' } else { b']' } {
+                return Err(expected(if in_object { "',' or '}'" } else { "',' or ']'" }, at - 1));
+            }
             depth -= 1;
             let closed = tokens[open];
             tokens[open] = Token::new(closed.start as usize, at, tokens.len() - open, closed.tag());
@@ -211,38 +215,37 @@ fn scan(bytes: &[u8], skipped_path: &[&str]) -> Result<Vec<Token>, Fault> {
     }
 }
 
-/// Whether the keys in `path` lead to the container that was just opened. No container is at the empty path.
+/// Whether the keys in `path` lead to the next value, which is in the container `open`. The empty path leads nowhere.
 #[inline(never)]
-fn is_at_path(bytes: &[u8], tokens: &[Token], path: &[&str]) -> bool {
-    let mut index = tokens.len() - 1;
+fn is_at_path(bytes: &[u8], tokens: &[Token], mut open: usize, path: &[&str]) -> bool {
+    let mut value = tokens.len();
     for key in path.iter().rev() {
-        let parent = tokens[index].size();
-        if tokens[parent].tag() != tag::OBJECT
-            || bytes.get(tokens[index - 1].between_quotes()) != Some(key.as_bytes())
+        if tokens[open].tag() != tag::OBJECT
+            || bytes.get(tokens[value - 1].between_quotes()) != Some(key.as_bytes())
         {
             return false;
         }
-        index = parent;
+        (value, open) = (open, tokens[open].size());
     }
     !path.is_empty()
 }
 
+/// Moves past white space, and returns the byte there. At the end of the text, that is 0.
 #[inline(always)]
-fn closing_bracket(in_object: bool) -> u8 {
-    if in_object { b'}' } else { b']' }
+fn next_byte(bytes: &[u8], at: &mut usize) -> u8 {
+    match bytes.get(*at) {
+        Some(&byte) if byte > b' ' => byte,
+        _ => {
+            *at = white_space_end(bytes, *at);
+            bytes.get(*at).copied().unwrap_or(0)
+        }
+    }
 }
 
 /// Moves past white space, and says whether `wanted` is there.
 #[inline(always)]
 fn is_next(bytes: &[u8], at: &mut usize, wanted: u8) -> bool {
-    match bytes.get(*at) {
-        Some(&byte) if byte == wanted => true,
-        Some(..=b' ') => {
-            *at = white_space_end(bytes, *at);
-            bytes.get(*at) == Some(&wanted)
-        }
-        _ => false,
-    }
+    bytes.get(*at) == Some(&wanted) || next_byte(bytes, at) == wanted
 }
 
 /// Not inlined, because Kubewarden sends JSON without white space.
@@ -254,11 +257,17 @@ fn white_space_end(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
-/// The end and the tag of the string whose opening quote is at `start`.
+/// Adds the token of the string whose opening quote is at `start`, and returns its end.
 #[inline(always)]
-fn string(bytes: &[u8], start: usize) -> Result<(usize, u32), Fault> {
-    let (at, is_quote) = plain_run_end(bytes, start + 1);
-    if is_quote { Ok((at + 1, tag::STRING)) } else { rest_of_string(bytes, at) }
+fn string(bytes: &[u8], start: usize, tokens: &mut Vec<Token>) -> Result<usize, Fault> {
+    let (at, stop) = plain_run_end(bytes, start + 1);
+    if stop == b'"' {
+        tokens.push(Token::new(start, at + 1, 1, tag::STRING));
+        return Ok(at + 1);
+    }
+    let (end, tag) = rest_of_string(bytes, at)?;
+    tokens.push(Token::new(start, end, 1, tag));
+    Ok(end)
 }
 
 /// The slow path of [`string`]. It continues from the first escape, or in the last 15 bytes of the text.
@@ -266,13 +275,43 @@ fn string(bytes: &[u8], start: usize) -> Result<(usize, u32), Fault> {
 fn rest_of_string(bytes: &[u8], mut at: usize) -> Result<(usize, u32), Fault> {
     let mut tag = tag::STRING;
     loop {
-        match bytes.get(at) {
+        at = match bytes.get(at) {
+            Some(b'\\') => {
+                tag = tag::ESCAPED_STRING;
+                match bytes.get(at + 1) {
+                    Some(b'"') => escaped_quotes_end(bytes, at + 2),
+                    _ => escape_end(bytes, at + 1)?,
+                }
+            }
             Some(b'"') => return Ok((at + 1, tag)),
-            Some(b'\\') => (at, tag) = (escape_end(bytes, at + 1)?, tag::ESCAPED_STRING),
-            Some(b' '..) => at = plain_run_end(bytes, at + 1).0,
+            Some(b' '..) => at + 1,
             _ => return Err(expected("a closing quote", at)),
-        }
+        };
+        at = plain_run_end(bytes, at).0;
     }
+}
+
+/// Moves on through a string, sixteen bytes at a time, while its only escapes are quotes. JSON inside a string,
+/// as in kubectl's last-applied annotation, has one every few bytes.
+#[inline(always)]
+fn escaped_quotes_end(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(window) = window(bytes, at) {
+        let chunk = u8x16::from_array(*window);
+        let backslashes = chunk.simd_eq(u8x16::splat(b'\\')).to_bitmask();
+        if (backslashes << 1) & 0xffff != chunk.simd_eq(u8x16::splat(b'"')).to_bitmask()
+            || chunk.simd_lt(u8x16::splat(b' ')).any()
+        {
+            break;
+        }
+        // A backslash in the last byte is looked at again, with what follows it.
+        at += 16 - (backslashes >> 15) as usize;
+    }
+    at
+}
+
+#[inline(always)]
+fn window(bytes: &[u8], at: usize) -> Option<&[u8; 16]> {
+    bytes.get(at..at.wrapping_add(16))?.try_into().ok()
 }
 
 pub(super) fn needs_no_escape(text: &str) -> bool {
@@ -280,24 +319,24 @@ pub(super) fn needs_no_escape(text: &str) -> bool {
     bytes.iter().skip(plain_run_end(bytes, 0).0).all(|byte| !matches!(byte, ..b' ' | b'"' | b'\\'))
 }
 
-/// The first quote, backslash or control character from `at` on, and whether it is a quote. It looks
-/// at sixteen bytes at a time, and stops where fewer are left.
+/// The first quote, backslash or control character from `at` on, with its position. It looks
+/// at sixteen bytes at a time. Where fewer are left, it stops and returns 0 as the character.
 #[inline(always)]
-fn plain_run_end(bytes: &[u8], mut at: usize) -> (usize, bool) {
-    while let Some(Ok(chunk)) = bytes.get(at..at.wrapping_add(16)).map(<[u8; 16]>::try_from) {
-        let chunk = u8x16::from_array(chunk);
+fn plain_run_end(bytes: &[u8], mut at: usize) -> (usize, u8) {
+    while let Some(window) = window(bytes, at) {
+        let chunk = u8x16::from_array(*window);
         // XOR with 2 turns a quote (0x22) into 0x20 and keeps control characters below 0x20, so that one
         // comparison finds both.
         let quotes_and_controls = (chunk ^ u8x16::splat(2)).simd_lt(u8x16::splat(0x21));
-        match (quotes_and_controls | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask() {
+        match (quotes_and_controls | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask() as u16 {
             0 => at += 16,
             stops => {
-                at += stops.trailing_zeros() as usize;
-                return (at, bytes.get(at) == Some(&b'"'));
+                let offset = stops.trailing_zeros() as usize;
+                return (at + offset, window[offset]);
             }
         }
     }
-    (at, false)
+    (at, 0)
 }
 
 /// The end of the escape whose backslash is just before `at`.

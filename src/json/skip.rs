@@ -1,33 +1,61 @@
-//! Finding the end of an object without indexing it, at a quarter of the cost.
+//! A list of objects that is not indexed: finding its end, and picking items out of it.
+//!
+//! Only a list with no other bracket and no backslash in it is skipped. Every quote in it starts or ends a
+//! string, and outside strings `},{` can only stand between two of its items.
 
-use wide::i8x16;
+use std::ops::Range;
 
-/// The end of the object whose `{` is at `at`. Only its braces and quotes are checked.
-///
-/// It gives up at a backslash, and within 16 bytes of the end of the text. The caller then indexes the object.
+use memchr::memmem::Finder;
+use wide::{bytemuck, u8x16};
+
+/// The end of the list whose `[` is at `start`. `None` if the list has to be indexed.
 #[inline(never)]
-pub(super) fn object_end(bytes: &[u8], mut at: usize) -> Option<usize> {
-    let (mut depth, mut earlier_quotes) = (0_usize, 0);
-    while let Some(Ok(chunk)) = bytes.get(at..at.wrapping_add(16)).map(<[u8; 16]>::try_from) {
-        let chunk: i8x16 = wide::bytemuck::cast(chunk);
-        let quotes = chunk.simd_eq(i8x16::splat(b'"' as i8)).to_bitmask();
-        // With the bit for lower case set, braces and the backslash are among the few ASCII characters after `z`.
-        let mut stops = (chunk | i8x16::splat(0x20)).simd_gt(i8x16::splat(b'z' as i8)).to_bitmask();
-        while stops != 0 {
-            let offset = stops.trailing_zeros();
-            let is_in_string = (earlier_quotes + (quotes & ((1 << offset) - 1)).count_ones()) & 1 == 1;
-            match bytes.get(at + offset as usize)? {
-                b'\\' => return None,
-                _ if is_in_string => {}
-                b'{' => depth += 1,
-                b'}' if depth == 1 => return Some(at + offset as usize + 1),
-                b'}' => depth = depth.checked_sub(1)?,
-                _ => {}
-            }
-            stops &= stops - 1;
+pub(super) fn list_end(bytes: &[u8], start: usize) -> Option<usize> {
+    let mut rest = bytes.get(start + 1..)?;
+    // A lane is set if it has seen an odd number of quotes.
+    let mut odd_lanes = u8x16::splat(0);
+    while let Some((block, after)) = rest.split_first_chunk::<64>() {
+        let [a, b, c, d]: [u8x16; 4] = bytemuck::cast(*block);
+        // `[`, `\` and `]` are neighbours in ASCII.
+        let distance = |chunk: u8x16| chunk - u8x16::splat(b'[');
+        if distance(a).min(distance(b)).min(distance(c)).min(distance(d)).simd_lt(u8x16::splat(3)).any() {
+            break;
         }
-        earlier_quotes += quotes.count_ones();
-        at += 16;
+        let quotes = |chunk: u8x16| chunk.simd_eq(u8x16::splat(b'"'));
+        odd_lanes ^= quotes(a) ^ quotes(b) ^ quotes(c) ^ quotes(d);
+        rest = after;
+    }
+    let mut quotes = odd_lanes.to_bitmask().count_ones();
+    for (offset, &byte) in rest.iter().enumerate() {
+        if (b'['..=b']').contains(&byte) {
+            return (byte == b']' && quotes.is_multiple_of(2)).then(|| bytes.len() - rest.len() + offset + 1);
+        }
+        quotes += u32::from(byte == b'"');
     }
     None
+}
+
+/// A JSON list with those items of the skipped `list` whose text contains `text`, and perhaps others.
+pub(crate) fn items_containing(list: &str, text: &str) -> String {
+    let items = list.get(1..list.len().saturating_sub(1)).unwrap_or_default();
+    // Searching is several times as fast for up to 32 bytes.
+    let finder = Finder::new(&text.as_bytes()[text.len().saturating_sub(32)..]);
+    let (mut picked, mut rest) = (String::from("["), items);
+    while let Some(found) = finder.find(rest.as_bytes()).filter(|_| !rest.is_empty()) {
+        let item = item_around(rest.as_bytes(), found);
+        picked.extend([if picked.len() == 1 { "" } else { "," }, &rest[item.clone()]]);
+        rest = rest.get(item.end + 1..).unwrap_or_default();
+    }
+    picked + "]"
+}
+
+/// The item of `items` that has the byte at `position`. With white space between them, that is several.
+fn item_around(items: &[u8], position: usize) -> Range<usize> {
+    let (before, after) = items.split_at(position);
+    let has_whole_strings = |part: &[u8]| memchr::memchr_iter(b'"', part).count().is_multiple_of(2);
+    let start = memchr::memrchr_iter(b'{', before).find(|&at| before[..at].ends_with(b"},"));
+    let start = start.filter(|&start| has_whole_strings(&items[..start])).unwrap_or(0);
+    let end = memchr::memchr_iter(b'}', after).find(|&at| after[at + 1..].starts_with(b",{"));
+    let end = end.map(|at| position + at + 1).filter(|&end| has_whole_strings(&items[start..end]));
+    start..end.unwrap_or(items.len())
 }

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use super::*;
 
 const SAMPLE: &str = r#" {"a": [1, -2.5e+3, true, false, null, {}, [ ]], "long key with \"quotes\" in it":
-    "caf\u00e9 \ud83d\ude00 é \\ \/ \n and enough text for several chunks", "b": {"c": {"d": 0}}} "#;
+    "caf\u00e9 \ud83d\ude00 é \\ \/ \n and enough text for several chunks",
+    "inner": "{\"kind\":\"Pod\",\"spec\":{\"a\":\"\",\"containers\":[{\"name\":\"c:\\\\\"}]},\"status\":{}}", "b": {"c": {"d": 0}}} "#;
 
 #[test]
 fn accepts_and_reads_what_serde_json_does() {
@@ -108,29 +109,40 @@ fn equality_ignores_spelling(#[case] left: &str, #[case] right: &str, #[case] sa
 }
 
 #[test]
-fn a_skipped_object_ends_where_an_indexed_one_does() {
-    let (mut random, mut skipped) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..2_000 {
-        let mut text = |letters| {
-            String::from_iter(
-                (0..random.usize(..40))
-                    .filter_map(|_| random.choice("{}[]a,é\"\\".chars().take(letters).collect::<Vec<_>>())),
-            )
-        };
-        let items = json!([{text(7): {"b": [{}, text(7)]}}, text(9), {"c": text(9)}, {}]);
+fn a_skipped_list_reads_like_an_indexed_one() {
+    let (mut random, mut skipped, mut left_out) = (fastrand::Rng::with_seed(1), 0, 0);
+    for round in 0..3_000 {
+        let pieces = ["a", "bc", "é", "{", "}", ",", "},{", "[", "]", "\"", "\\"];
+        let pieces = &pieces[..[3, 7, 7, 9, 11][round % 5]];
+        let mut text =
+            || String::from_iter((0..random.usize(..12)).map(|_| pieces[random.usize(..pieces.len())]));
+        let (wanted, mut items) = (text(), Vec::new());
+        items.extend((0..round % 7).map(|_| json!({text(): {"b": text()}, "name": text(), "z": {}})));
+        items.extend((round % 11 == 0).then(|| json!({"list": [{}, {}]})));
         let list = json!({"b": items});
-        let whole = json!({"a": list, "c": list, "d": [list]}).to_string();
+        let whole = json!({"a": list, "c": list, "d": [list]});
+        let whole = if round % 13 == 0 { format!("{whole:#}") } else { whole.to_string() };
+
         let document = Document::from_bytes_skipping(whole.as_bytes(), &["a", "b"]).unwrap();
-        let found = Vec::from_iter(document.root().at(&["a", "b"]).unwrap().items().unwrap());
-        assert_eq!(Value::from_iter(found.iter().map(|item| item.raw().parse::<Value>().unwrap())), items);
-        assert!(found.iter().all(|item| !item.is_skipped() || !item.raw().contains('\\')));
+        let found = document.root().at(&["a", "b"]).unwrap();
+        assert_eq!(found.raw().parse::<Value>().unwrap(), list["b"]);
         assert_eq!(document.root().get("c").decode(), Ok(list));
-        skipped += found.iter().filter(|item| item.is_skipped()).count();
+        if found.is_skipped() {
+            let picked: Vec<Value> =
+                serde_json::from_str(&super::items_containing(found.raw(), &wanted)).unwrap();
+            let has_name = |item: &&Value| item["name"].as_str().unwrap().contains(&wanted);
+            assert!(
+                picked.iter().filter(has_name).eq(items.iter().filter(has_name)),
+                "{wanted} in {found:?}"
+            );
+            assert!(picked.iter().all(|item| items.contains(item)));
+            (skipped, left_out) = (skipped + 1, left_out + items.len() - picked.len());
+        }
 
         let cut = &whole.as_bytes()[..random.usize(..whole.len())];
         assert_eq!(Document::from_bytes_skipping(cut, &["a", "b"]).err(), Document::from_bytes(cut).err());
     }
-    assert!(skipped > 3_000, "{skipped}");
+    assert!(skipped > 1_500 && left_out > 1_500, "{skipped}, {left_out}");
 }
 
 #[test]

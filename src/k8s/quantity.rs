@@ -60,8 +60,11 @@ impl Quantity {
     pub(crate) fn parse(value: Node<'_>) -> Result<Self, QuantityError> {
         match value.kind() {
             Kind::Null => Ok(Self::default()),
-            Kind::Number => value.raw().parse(),
-            Kind::String => value.text().unwrap_or_default().trim().parse(),
+            Kind::Number => parse_usual(value.raw()).map_or_else(|| value.raw().parse(), Ok),
+            Kind::String => {
+                let text = value.text().unwrap_or_default();
+                parse_usual(&text).map_or_else(|| text.trim().parse(), Ok)
+            }
             _ => Err(QuantityError::Malformed),
         }
     }
@@ -108,9 +111,6 @@ impl FromStr for Quantity {
     type Err = QuantityError;
 
     fn from_str(text: &str) -> Result<Self, QuantityError> {
-        if let Ok(units) = text.parse() {
-            return Ok(Self::from_units(units, Format::Decimal));
-        }
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let (whole, rest) = split_digits(unsigned);
         let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
@@ -126,8 +126,7 @@ impl FromStr for Quantity {
             (Format::Exponent, 0, exponent.ok_or(QuantityError::Malformed)?.into())
         };
         let tens = tens + 9 - fraction.len() as i64;
-        let short = if fraction.is_empty() { scale_short(whole, twos, tens) } else { None };
-        let nanos = short.or_else(|| scale(whole.bytes().chain(fraction.bytes()), twos, tens));
+        let nanos = scale(whole.bytes().chain(fraction.bytes()), twos, tens);
         let nanos = match format {
             // Kubernetes caps a binary quantity, and only that, at the largest int64.
             Format::Binary => nanos.unwrap_or(i128::MAX).min(i128::from(i64::MAX) * ONE),
@@ -141,11 +140,21 @@ fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
-/// `digits` × 2^`twos` × 10^`tens` for usual amounts such as `500m` and `8Gi`, which need only one multiplication.
-/// Checked 128-bit arithmetic is slow in WebAssembly.
-fn scale_short(digits: &str, twos: u32, tens: i64) -> Option<i128> {
-    let units = digits.parse::<i64>().ok()?.checked_mul(1 << twos)?;
-    Some(i128::from(units) * i128::from(10_i64.checked_pow(tens.try_into().ok()?)?))
+/// Amounts such as `2`, `500m` and `8Gi`, which need no checked 128-bit arithmetic. That is slow in WebAssembly.
+fn parse_usual(text: &str) -> Option<Quantity> {
+    let (mut units, mut suffix) = (0_u32, text.as_bytes());
+    while let [digit @ b'0'..=b'9', rest @ ..] = suffix {
+        (units, suffix) = (units.checked_mul(10)?.checked_add(u32::from(digit - b'0'))?, rest);
+    }
+    let (format, nanos) = match suffix {
+        _ if suffix.len() == text.len() => return None,
+        [] => (Format::Decimal, ONE),
+        [b'm'] => (Format::Decimal, ONE / 1000),
+        [b'M', b'i'] => (Format::Binary, ONE << 20),
+        [b'G', b'i'] => (Format::Binary, ONE << 30),
+        _ => return None,
+    };
+    Some(Quantity { nanos: i128::from(units) * nanos, format })
 }
 
 /// `digits` × 2^`twos` × 10^`tens`, rounded up, by long multiplication from the last digit.
@@ -243,6 +252,17 @@ mod tests {
     #[rstest]
     fn malformed(#[values("", "1K", "1 Gi", "1e", "1.2.3", "Gi", "--1", "1e1.5", "é")] text: &str) {
         assert_eq!(text.parse::<Quantity>(), Err(QuantityError::Malformed));
+    }
+
+    #[rstest]
+    fn usual_amounts_read_like_any_other(
+        #[values("0", "007", "500", "4294967295", "4294967296")] digits: &str,
+        #[values("", "m", "Mi", "Gi")] suffix: &str,
+    ) {
+        let text = [digits, suffix].concat();
+        let read = Quantity::read(json::Document::parse(json::quote(&text)).unwrap().root()).unwrap();
+        let parsed = text.parse::<Quantity>().unwrap();
+        assert_eq!((read.nanos, read.format), (parsed.nanos, parsed.format));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! One entry of `maxResources`, and `combinedResources`, which lets it cover several resources.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
@@ -75,14 +75,13 @@ impl Weight {
 impl Cap {
     /// `combined` is the section `combinedResources`.
     pub fn new(name: &str, limit: Quantity, combined: Node<'_>) -> Result<Self, Error> {
-        let mut weights = BTreeMap::new();
-        weights.insert(name.into(), Quantity::ONE);
+        let mut weights = vec![Weight::new(name, Quantity::ONE)];
         if let Some(entry) = combined.items()?.find(|entry| entry.get("name").is(name)) {
             for (pattern, weight) in entry.field("weights")?.sorted()? {
-                weights.insert(pattern, read_amount(weight)?.nanos());
+                let weight = Weight::new(&pattern, read_amount(weight)?.nanos());
+                if pattern == name { weights[0] = weight } else { weights.push(weight) }
             }
         }
-        let weights = weights.iter().map(|(pattern, nanos)| Weight::new(pattern, *nanos)).collect();
         Ok(Self { name: name.into(), limit, weights })
     }
 

@@ -11,7 +11,7 @@ use super::Settings;
 use super::mapping::{API_VERSION, FUNCTION, Mapping, Mode, REGION, is_real_name};
 use crate::admission::{Context, Failure};
 use crate::host::{Host, Place};
-use crate::json::{Document, Error, Node};
+use crate::json::{self, Document, Error, Node};
 
 /// Where a mapping comes from. Of two with one name, the earlier source wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,27 +30,24 @@ struct Definition<'a> {
 }
 
 /// What a catalog parses. It outlives the catalog, which borrows from it.
+#[derive(Default)]
 pub struct Documents {
     lists: OnceCell<[Document<'static>; 2]>,
-    /// One for each mapping in the settings.
-    mappings: Vec<OnceCell<Document<'static>>>,
-}
-
-impl Documents {
-    pub fn new(settings: &Settings) -> Self {
-        Self { lists: OnceCell::new(), mappings: settings.mappings.iter().map(|_| OnceCell::new()).collect() }
-    }
+    /// If the settings' mappings were skipped: those that may define the first alias, and all of them.
+    some_mappings: OnceCell<Document<'static>>,
+    all_mappings: OnceCell<Document<'static>>,
 }
 
 pub struct Catalog<'a> {
     namespace: &'a str,
     by_name: FxHashMap<Cow<'a, str>, Definition<'a>>,
-    /// The mappings of the settings that are not in `by_name` yet.
-    unread_mappings: Vec<(Node<'a>, &'a OnceCell<Document<'static>>)>,
+    documents: &'a Documents,
+    /// The list in the settings, until all of it is in `by_name`.
+    unread_mappings: Option<Node<'a>>,
     /// The first alias that was looked up. Any other alias causes all mappings to be read.
     first_alias: Option<String>,
     /// Present until the cluster has been read.
-    unread_cluster: Option<(&'a dyn Host, &'a Documents)>,
+    unread_cluster: Option<&'a dyn Host>,
     /// The real name, mode and function of every valid mapping.
     grants: Option<BTreeSet<(String, Mode, String)>>,
 }
@@ -61,43 +58,50 @@ impl<'a> Catalog<'a> {
         Self {
             namespace,
             by_name: FxHashMap::default(),
-            unread_mappings: settings
-                .mappings
-                .iter()
-                .map(|mapping| mapping.node(section))
-                .zip(&documents.mappings)
-                .collect(),
+            documents,
+            unread_mappings: Some(settings.mappings.node(section)),
             first_alias: None,
-            unread_cluster: settings.from_cluster.then_some((cx.host, documents)),
+            unread_cluster: settings.from_cluster.then_some(cx.host),
             grants: None,
         }
     }
 
-    /// Reads the mappings of the settings that may have `name`. For the empty name, that is all of them.
-    fn read_settings(&mut self, name: &str) -> Result<(), Error> {
-        if self.unread_mappings.is_empty() {
-            return Ok(());
+    /// Reads only those mappings of the settings that have the name `alias`.
+    fn read_first_alias(&mut self, alias: &str) -> Result<(), Error> {
+        self.first_alias = Some(alias.into());
+        let Some(mut list) = self.unread_mappings else { return Ok(()) };
+        if list.is_skipped() {
+            let parsed = Document::parse(json::items_containing(list.raw(), alias))?;
+            list = self.documents.some_mappings.get_or_init(|| parsed).root();
         }
-        // Searching is several times as fast for up to 32 bytes.
-        let finder = memchr::memmem::Finder::new(&name.as_bytes()[name.len().saturating_sub(32)..]);
-        let may_have_name =
-            |object: Node<'_>| !object.is_skipped() || finder.find(object.raw().as_bytes()).is_some();
-        let mut unread = std::mem::take(&mut self.unread_mappings);
-        for (mut object, document) in unread.extract_if(.., |(object, _)| may_have_name(*object)) {
-            if object.is_skipped() {
-                let parsed = Document::parse(object.raw().to_owned())?;
-                object = document.get_or_init(|| parsed).root();
-            }
+        self.define_from_settings(list, true)
+    }
+
+    /// Reads the rest of the settings' mappings.
+    fn read_settings(&mut self) -> Result<(), Error> {
+        let Some(mut list) = self.unread_mappings.take() else { return Ok(()) };
+        if list.is_skipped() {
+            let parsed = Document::parse(list.raw().to_owned())?;
+            list = self.documents.all_mappings.get_or_init(|| parsed).root();
+        }
+        self.define_from_settings(list, false)
+    }
+
+    /// Takes from `list` either the mappings of the first alias, or all others.
+    fn define_from_settings(&mut self, list: Node<'a>, of_first_alias: bool) -> Result<(), Error> {
+        for object in list.items()? {
             let [kind, metadata] = object.fields(["kind", "metadata"])?;
             let [name, scope] = metadata.fields(["name", "namespace"])?;
             let source = match &*scope.text()? {
+                _ if self.first_alias.as_ref().is_some_and(|first| name.is(first)) != of_first_alias => {
+                    continue;
+                }
                 "" => Source::SettingsForAll,
                 scope if scope == self.namespace => Source::SettingsForNamespace,
                 _ => continue,
             };
             self.define(name.text()?, source, if kind.is(REGION) { REGION } else { FUNCTION }, object);
         }
-        self.unread_mappings = unread;
         Ok(())
     }
 
@@ -114,19 +118,19 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn read_all(&mut self) -> Result<(), Failure> {
-        self.read_settings("")?;
+        self.read_settings()?;
         self.read_cluster()
     }
 
     fn read_cluster(&mut self) -> Result<(), Failure> {
-        let Some((host, documents)) = self.unread_cluster.take() else { return Ok(()) };
+        let Some(host) = self.unread_cluster.take() else { return Ok(()) };
         let places = [FUNCTION, REGION].map(|kind| Place {
             api_version: API_VERSION,
             kind,
             namespace: Some(self.namespace),
         });
         let read = [places[0].list(host)?, places[1].list(host)?];
-        for (kind, list) in [FUNCTION, REGION].into_iter().zip(documents.lists.get_or_init(|| read)) {
+        for (kind, list) in [FUNCTION, REGION].into_iter().zip(self.documents.lists.get_or_init(|| read)) {
             for object in list.root().field("items")?.items()? {
                 let [name, scope] = object.field("metadata")?.fields(["name", "namespace"])?;
                 if scope.is_null() || scope.is(self.namespace) {
@@ -140,11 +144,8 @@ impl<'a> Catalog<'a> {
     /// The mapping of an alias or why it cannot be used; `None` if there is no such alias.
     pub fn alias(&mut self, name: &str) -> Result<Option<Result<Mapping<'a>, String>>, Failure> {
         match self.first_alias.as_deref() {
-            None => {
-                self.first_alias = Some(name.into());
-                self.read_settings(name)?;
-            }
-            Some(first) if first != name => self.read_settings("")?,
+            None => self.read_first_alias(name)?,
+            Some(first) if first != name => self.read_settings()?,
             Some(_) => {}
         }
         match self.by_name.get(name).map(|known| known.source) {

@@ -28,7 +28,7 @@ use crate::json::Embedded;
 pub const RULE: &str = "fpga";
 pub const PREFIX: &str = "fpga.intel.com/";
 
-/// Where a payload has the mappings. Most requests need none or one, so each is indexed only when it is read.
+/// Where a payload has the mappings. Most requests need none or one, so they are indexed only when they are read.
 pub const MAPPINGS_PATH: &[&str] = &["settings", RULE, "mappings"];
 
 /// Above this, the env of one container alone would pass the limit of a request.
@@ -43,7 +43,7 @@ pub struct Settings {
     pub mode: admission::Mode,
     /// AcceleratorFunction and FpgaRegion objects. One without a namespace serves every namespace.
     #[cfg_attr(feature = "offline", schemars(schema_with = "mapping::schema"))]
-    mappings: Vec<Embedded>,
+    mappings: Embedded,
     /// Also look for mappings in the Pod's namespace.
     from_cluster: bool,
     /// The most regions that one container may ask for.
@@ -55,7 +55,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             mode: admission::Mode::Enforce,
-            mappings: Vec::new(),
+            mappings: Embedded::default(),
             from_cluster: false,
             max_regions_per_container: 64,
         }
@@ -65,7 +65,7 @@ impl Default for Settings {
 /// Each valid alias that `namespace` may use, with its real resource.
 pub fn real_names(cx: Context<'_>, namespace: &str) -> Result<Vec<(String, String)>, Failure> {
     let settings: Settings = cx.settings.section(RULE).decode()?;
-    let documents = Documents::new(&settings);
+    let documents = Documents::default();
     let mut catalog = Catalog::new(cx, &settings, namespace, &documents);
     catalog.read_all()?;
     let mut names = Vec::new();

@@ -53,7 +53,8 @@ pub fn check_settings(section: Node<'_>, _: admission::Settings<'_>, problems: &
             .push(section.error_at("maxRegionsPerContainer", format_args!("expected 1 to {MAX_REGIONS}")));
     }
     let mut defined = BTreeSet::new();
-    for object in settings.mappings.iter().map(|mapping| mapping.node(section)) {
+    let mappings = settings.mappings.node(section).items().map_err(|error| problems.push(error));
+    for object in mappings.into_iter().flatten() {
         match check_mapping(object, problems) {
             Ok(identity) if !defined.insert(identity.clone()) => {
                 let message = format!(

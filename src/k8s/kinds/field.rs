@@ -20,8 +20,11 @@ impl<'a> Field<'a> {
 
     /// The path of a value below this one.
     pub fn path_of(&self, path: &str) -> String {
-        let dot = if self.path.is_empty() || path.is_empty() { "" } else { "." };
-        [&self.path, dot, path].concat()
+        let mut joined = String::with_capacity(self.path.len() + 1 + path.len()) + &self.path;
+        if !self.path.is_empty() && !path.is_empty() {
+            joined.push('.');
+        }
+        joined + path
     }
 
     /// The member `key`, which may have dots in it.
