@@ -21,8 +21,8 @@
 {{- toJson $own }}
 {{- end }}
 
-{{/* No policy would get an exception for a rule that does not exist, so the chart has to refuse it. Names must be unique too. */}}
-{{- define "tidewaiter.checkExceptions" }}
+{{/* Each policy gets only some of the rules, so the chart has to check that names are unique, and that each exception names a rule. */}}
+{{- define "tidewaiter.checkRuleNames" }}
 {{- $names := list }}
 {{- range .parts }}
   {{- $names = concat $names (include "tidewaiter.ruleNames" (dict "part" . "settings" $.settings) | fromJsonArray) }}

@@ -20,7 +20,7 @@ and describes its policies with these keys:
 {{- /* `helm template` has no cluster, and knows only the kinds that --api-versions names. */}}
 {{- $_ := set $shared "hasCluster" (not (empty (lookup "v1" "Namespace" "" "kube-system"))) }}
 {{- $_ := set $shared "mutate" (ne (toJson $settings.mutate) "false") }}
-{{- include "tidewaiter.checkExceptions" $shared }}
+{{- include "tidewaiter.checkRuleNames" $shared }}
 {{- $policies := list }}
 {{- range $part := append $facts.parts (dict "name" "queries") }}
   {{- range include (print "tidewaiter." $part.name) (set $shared "part" $part) | fromYamlArray }}

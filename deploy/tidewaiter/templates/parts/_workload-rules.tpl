@@ -72,7 +72,7 @@
 {{- $_ := set $policy "rules" (include "tidewaiter.workloadRules.webhookRules" . | fromJsonArray) }}
 {{- $_ := set $policy "conditions" (include "tidewaiter.workloadRules.conditions" . | fromYamlArray) }}
 {{- $_ := set $policy "reads" (include "tidewaiter.workloadRules.reads" . | fromJsonArray) }}
-{{- include "tidewaiter.workloadRules.shortcut" (dict "policy" $policy "entries" $entries) }}
+{{- include "tidewaiter.workloadRules.shortcut" (dict "root" .root "policy" $policy "entries" $entries) }}
 - {{ toJson $policy }}
 {{- end }}
 

@@ -15,16 +15,13 @@ webhook for Pods costs each Pod of the cluster.
     {{- range $key, $row := .kinds }}
       {{- if and .native (ne .kind "Pod") (not (has $key $scripted)) }}
         {{- $kinds = append $kinds (pick . "apiVersion" "kind") }}
-        {{- $_ := set $resources (print (include "tidewaiter.group" .apiVersion) "/" .resource) $row }}
+        {{- $_ := set $resources (print (include "tidewaiter.group" .apiVersion) "/" .resource) (omit $row "scale") }}
       {{- end }}
     {{- end }}
     {{- if $kinds }}{{ $rules = append $rules (empty .rule.kinds | ternary .rule (merge (dict "kinds" $kinds) .rule)) }}{{ end }}
   {{- end }}
   {{- if $rules }}
-    {{- $webhookRules := list }}
-    {{- range $key, $row := $resources }}
-      {{- $webhookRules = append $webhookRules (dict "apiGroups" (list (splitList "/" $key | first)) "apiVersions" .versions "resources" (list .resource) "operations" (list "CREATE" "UPDATE")) }}
-    {{- end }}
+    {{- $webhookRules := include "tidewaiter.workloadRules.webhookRules" (dict "root" .root "covered" $resources) | fromJsonArray }}
     {{- $isPlain := printf "request.kind.kind != 'Scale' && request.resource.group + '/' + request.resource.resource in %s && [object, oldObject].all(side, side == null || !has(side.metadata.ownerReferences))" (keys $resources | sortAlpha | toJson) }}
     {{- $settings := merge (dict "workloadRules" $rules) (omit .policy.settings "interpreters") }}
     {{- if $interpreters.fromCluster }}{{ $_ := set $settings "interpreters" (pick $interpreters "fromCluster") }}{{ end }}
