@@ -331,8 +331,8 @@ fn plain_run_end(bytes: &[u8], mut at: usize) -> (usize, u8) {
         match (quotes_and_controls | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask() as u16 {
             0 => at += 16,
             stops => {
-                let offset = stops.trailing_zeros() as usize;
-                return (at + offset, window[offset]);
+                at += stops.trailing_zeros() as usize;
+                return (at, bytes.get(at).copied().unwrap_or(0));
             }
         }
     }
