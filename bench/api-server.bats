@@ -9,7 +9,7 @@ CLUSTER_PROGRAMS+=(policy-server kwctl)
 export WEBHOOK=policy-server
 ROUNDS=${ROUNDS:-1000}
 # Each is a namespace.
-CONTENDERS=(none cel tidewaiter)
+CONTENDERS=(none cel no-call one-call tidewaiter)
 
 # No controller runs, so that the machine is quiet.
 setup_file() {
@@ -20,9 +20,18 @@ setup_file() {
   kubectl create -f "$FIXTURES/policy-crd.yaml" -f "$FIXTURES/accounts.yaml" -f "$BATS_TEST_DIRNAME/peers/aliases.yaml"
   await_crds
   printf '%s\n' "${CONTENDERS[@]}" | xargs -n 1 kubectl create namespace
-  jq -n '{excludedNamespaces: ["none", "cel"], settings: {fpga: {mappings: [range(21) | {kind: "AcceleratorFunction",
+  jq -n '{excludedNamespaces: ["none", "cel", "no-call", "one-call"], settings: {fpga: {mappings: [range(21) | {kind: "AcceleratorFunction",
     metadata: {name: "function\(.)"}, spec: {afuId: ("d8" * 15 + "\(10 + .)"), interfaceId: ("69" * 16), mode: "region"}}]}}}' >"$WORK/values.json"
   enforce -f "$WORK/values.json"
+  copy_webhooks no-call '.webhooks[0].matchConditions[0].expression = "false"'
+  copy_webhooks one-call 'select(.kind == "MutatingWebhookConfiguration")'
+  await_webhooks
+}
+
+# copy_webhooks NAMESPACE FILTER: gives a namespace the webhooks of the device policies, changed by a jq filter.
+copy_webhooks() {
+  jq --arg name "$1" 'select(.metadata.name | contains("devices")) | .metadata.name += "-" + $name
+    | .webhooks[0].namespaceSelector = {matchLabels: {"kubernetes.io/metadata.name": $name}} | '"$2" "$WORK/webhooks.json" | kubectl create -f -
 }
 
 # recorded_pod FILTER: the recorded Pod, changed by a jq filter. `aliased` gives a container one alias.
@@ -45,8 +54,8 @@ measure() {
   done | sed '$d' | curl --silent --show-error --config - >"$WORK/times.json"
   jq -s . "$WORK/times.json" | holds 'length > 0 and all(.[1] == 201)'
   jq -rs 'group_by(.[0]) | map({(.[0][0]): (map(.[2]) | sort | .[length / 2 | floor])}) | add
-    | def ratio(x): x / .none * 100 | round / 100;
-    "# no policy: \(.none * 1e6 | round) µs; times that, the CEL peer: \(ratio(.cel)); tidewaiter: \(ratio(.tidewaiter))"' "$WORK/times.json" >&3
+    | .none as $none | del(.none) | to_entries | map("\(.key) \(.value / $none * 100 | round / 100)")
+    | "# no policy: \($none * 1e6 | round) µs; times that: \(join(", "))"' "$WORK/times.json" >&3
 }
 
 # translates NAMESPACE
