@@ -128,6 +128,23 @@ fn settings_for_the_namespace_then_the_cluster_then_settings_for_all() {
     assert_eq!(afu_of(json!([shared]), &[in_namespace("other", &stored)]), (json!("33333333"), 2));
 }
 
+/// The first alias is looked up in the settings' text, and the others in their index.
+#[rstest]
+fn an_alias_gets_its_own_mapping_among_similar_ones(
+    #[values(["x"; 2], ["x", "xx"], ["xx", "x"], ["region", "x"])] aliases: [&str; 2],
+    #[values("x", "},{", "]", "\"x\"")] note: &str,
+) {
+    let afu_ids = [("xx", "11111111"), ("x", "22222222"), ("region", "33333333"), ("xxx", "44444444")];
+    let noted = json!({"metadata": {"annotations": {"a": note, "z": note}}});
+    let mappings = afu_ids.map(|(name, afu_id)| merged(&function(name, "region", afu_id), &noted));
+    let containers = aliases.map(|alias| container(&json!({format!("fpga.intel.com/{alias}"): 1})));
+    let response = validate(&create(&pod_of(&containers)), &json!({"fpga": {"mappings": mappings}}));
+    for (position, alias) in aliases.into_iter().enumerate() {
+        let (_, afu_id) = afu_ids.into_iter().find(|(name, _)| *name == alias).unwrap();
+        assert_eq!(response.mutated()["spec"]["containers"][position]["env"][1]["value"], afu_id);
+    }
+}
+
 #[test]
 fn a_clash_denies_the_alias_and_the_second_object() {
     let cluster =
