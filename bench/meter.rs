@@ -53,7 +53,9 @@ impl Meter {
     }
 
     fn link(wasm: &[u8]) -> Result<Self> {
-        let engine = Engine::new(Config::new().consume_fuel(true))?;
+        let engine = Engine::new(
+            Config::new().consume_fuel(true).wasm_backtrace_max_frames(std::num::NonZeroUsize::new(200)),
+        )?;
         let mut linker = Linker::new(&engine);
         p1::add_to_linker_sync(&mut linker, |call: &mut Call| &mut call.wasi)?;
         linker.func_wrap(
