@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::cluster::Cluster;
+use super::manifest::CUSTOMIZATION;
 use super::policy::{self, PolicyResource};
 use super::request::Request;
 use super::request_host::RequestHost;
@@ -200,11 +201,18 @@ impl Checker {
             Problem::new(&manifest.file, Some(manifest.document.line_of(field)), message)
         };
         let sent = Document::parse(&request.json).map_err(|error| problem("", error.to_string()))?;
-        let kinds = customizations::relevant_kinds(sent.root(), &self.cluster);
+        let kinds = self.relevant_kinds(sent.root());
         let host = RequestHost::new(self.cluster.clone(), manifest.clone(), kinds);
         let size = crate::measure(sent.root(), self.all_settings.root(), &host)
             .map_err(|finding| problem(&finding.field, finding.to_string()))?;
         Ok(size.map(|size| WorkloadSize::new(manifest, self.cluster.namespace(manifest), size)))
+    }
+
+    /// The kinds whose customizations a request gets. Most checks have none to leave out, and skip the search.
+    fn relevant_kinds(&self, request: Node<'_>) -> Option<BTreeSet<String>> {
+        let can_narrow = self.cluster.has("config.karmada.io", CUSTOMIZATION)
+            || self.resources.iter().any(|resource| resource.divided.is_some());
+        can_narrow.then(|| customizations::relevant_kinds(request, &self.cluster))?
     }
 
     fn request(&self, manifest: &Manifest, old: Option<&Manifest>) -> Result<Request, Problem> {
@@ -263,7 +271,7 @@ impl Checker {
         request: Node<'_>,
         module: Option<Module<'_>>,
     ) -> Result<Response, json::Error> {
-        let kinds = customizations::relevant_kinds(request, &self.cluster);
+        let kinds = self.relevant_kinds(request);
         let settings = resource.settings_for(kinds.as_ref())?;
         let settings = settings.root();
         let host = Arc::new(RequestHost::new(self.cluster.clone(), manifest.clone(), kinds));

@@ -33,7 +33,7 @@ pub(super) struct PolicyResource {
     pub grants: Option<Vec<(String, String)>>,
     pub scripts: Scripts,
     /// If there are many customizations: the settings without them, and the customizations.
-    divided: Option<(Document<'static>, ByKind)>,
+    pub divided: Option<(Document<'static>, ByKind)>,
 }
 
 impl Policy {
