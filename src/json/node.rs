@@ -152,7 +152,7 @@ impl<'a> Node<'a> {
         });
     }
 
-    /// Calls `visit` with each key of an object, and the index of its value. Most of a check's time goes here.
+    /// Calls `visit` with each key of an object, and the index of its value. It costs less fuel than [`Self::members`].
     #[inline(always)]
     fn each_key(self, mut visit: impl FnMut(Token, usize)) {
         let end = self.end();
@@ -184,11 +184,7 @@ impl<'a> Node<'a> {
         let mut found = ABSENT;
         if self.token().tag() == tag::OBJECT {
             self.each_key(|name, value| {
-                let is_key = match name.tag() {
-                    tag::STRING => name.text_length() == key.len() && self.has_plain_text(name, key),
-                    _ => self.sibling(value - 1).is_escaped(key),
-                };
-                if is_key {
+                if self.sibling(value - 1).token_is(name, key) {
                     found = value;
                 }
             });
@@ -246,12 +242,7 @@ impl<'a> Node<'a> {
     /// Whether the value is the string `text`.
     #[inline(always)]
     pub fn is(self, text: &str) -> bool {
-        let token = self.token();
-        match token.tag() {
-            tag::STRING => token.text_length() == text.len() && self.has_plain_text(token, text),
-            tag::ESCAPED_STRING => self.is_escaped(text),
-            _ => false,
-        }
+        self.token_is(self.token(), text)
     }
 
     /// A whole number, or `None` for null.
@@ -329,11 +320,14 @@ impl<'a> Node<'a> {
         ours.keys().eq(theirs.keys()) && ours.values().zip(theirs.values()).all(|(a, b)| test(*a, *b))
     }
 
-    /// Whether `token`, which is a string with no escapes, is `text`.
+    /// [`Self::is`], for a caller that already has this value's token.
     #[inline(always)]
-    fn has_plain_text(self, token: Token, text: &str) -> bool {
-        let own = self.document.text.as_bytes().get(token.between_quotes());
-        own.is_some_and(|own| bytes::are_equal(own, text.as_bytes()))
+    fn token_is(self, token: Token, text: &str) -> bool {
+        if token.tag() != tag::STRING {
+            return token.tag() == tag::ESCAPED_STRING && self.is_escaped(text);
+        }
+        let own = || self.document.text.as_bytes().get(token.between_quotes());
+        token.text_length() == text.len() && own().is_some_and(|own| bytes::are_equal(own, text.as_bytes()))
     }
 
     /// Whether this string, which has escapes, is `text`.

@@ -260,8 +260,8 @@ fn white_space_end(bytes: &[u8], mut at: usize) -> usize {
 /// Adds the token of the string whose opening quote is at `start`, and returns its end.
 #[inline(always)]
 fn string(bytes: &[u8], start: usize, tokens: &mut Vec<Token>) -> Result<usize, Fault> {
-    let (at, stop) = plain_run_end(bytes, start + 1);
-    if stop == b'"' {
+    let (at, is_quote) = plain_run_end(bytes, start + 1);
+    if is_quote {
         tokens.push(Token::new(start, at + 1, 1, tag::STRING));
         return Ok(at + 1);
     }
@@ -319,24 +319,24 @@ pub(super) fn needs_no_escape(text: &str) -> bool {
     bytes.iter().skip(plain_run_end(bytes, 0).0).all(|byte| !matches!(byte, ..b' ' | b'"' | b'\\'))
 }
 
-/// The first quote, backslash or control character from `at` on, with its position. It looks
-/// at sixteen bytes at a time. Where fewer are left, it stops and returns 0 as the character.
+/// The first quote, backslash or control character from `at` on, and whether it is a quote. It looks
+/// at sixteen bytes at a time, and stops where fewer are left.
 #[inline(always)]
-fn plain_run_end(bytes: &[u8], mut at: usize) -> (usize, u8) {
+fn plain_run_end(bytes: &[u8], mut at: usize) -> (usize, bool) {
     while let Some(window) = window(bytes, at) {
         let chunk = u8x16::from_array(*window);
         // XOR with 2 turns a quote (0x22) into 0x20 and keeps control characters below 0x20, so that one
         // comparison finds both.
         let quotes_and_controls = (chunk ^ u8x16::splat(2)).simd_lt(u8x16::splat(0x21));
-        match (quotes_and_controls | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask() as u16 {
+        match (quotes_and_controls | chunk.simd_eq(u8x16::splat(b'\\'))).to_bitmask() {
             0 => at += 16,
             stops => {
                 at += stops.trailing_zeros() as usize;
-                return (at, bytes.get(at).copied().unwrap_or(0));
+                return (at, bytes.get(at) == Some(&b'"'));
             }
         }
     }
-    (at, 0)
+    (at, false)
 }
 
 /// The end of the escape whose backslash is just before `at`.

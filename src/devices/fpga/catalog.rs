@@ -92,10 +92,11 @@ impl<'a> Catalog<'a> {
         for object in list.items()? {
             let [kind, metadata] = object.fields(["kind", "metadata"])?;
             let [name, scope] = metadata.fields(["name", "namespace"])?;
-            let source = match &*scope.text()? {
-                _ if self.first_alias.as_ref().is_some_and(|first| name.is(first)) != of_first_alias => {
-                    continue;
-                }
+            let scope = scope.text()?;
+            if self.first_alias.as_ref().is_some_and(|first| name.is(first)) != of_first_alias {
+                continue;
+            }
+            let source = match &*scope {
                 "" => Source::SettingsForAll,
                 scope if scope == self.namespace => Source::SettingsForNamespace,
                 _ => continue,
