@@ -43,12 +43,8 @@ pub fn run(module: &Path, peers: &Path) -> Result<()> {
         fuels.push((name, reading.fuel));
     }
     println!();
-    for ((name, fuel), most) in
-        fuels.into_iter().zip([Some(70.0), Some(150.0), None, Some(120.0), Some(250.0)])
-    {
-        if let Some(most) = most {
-            target(&format!("{name}: thousands of fuel"), fuel as f64 / 1e3, most);
-        }
+    for ((name, fuel), most) in fuels.into_iter().zip([70.0, 150.0, 1_100.0, 120.0, 250.0]) {
+        target(&format!("{name}: thousands of fuel"), fuel as f64 / 1e3, most);
     }
 
     let (few, many) = (loads::rules_on_large_pod(1).payload(), loads::rules_on_large_pod(1_000).payload());
