@@ -286,8 +286,21 @@ impl<'a> Node<'a> {
         bytes::are_equal(self.raw().as_bytes(), other.raw().as_bytes())
     }
 
-    /// The members of two objects in pairs, if both have the same keys in the same order, and no null.
-    pub(crate) fn aligned_with(self, other: Self) -> Option<Vec<(Cow<'a, str>, Self, Self)>> {
+    /// The members of two objects in pairs, without nulls. A member that only one has is paired with an absent value.
+    pub(crate) fn paired_with(self, other: Self) -> Vec<(Cow<'a, str>, Self, Self)> {
+        self.aligned_with(other).unwrap_or_else(|| {
+            let (mut ours, mut pairs) = (self.sorted().unwrap_or_default(), Vec::new());
+            for (name, theirs) in other.sorted().unwrap_or_default() {
+                let value = ours.remove(&name).unwrap_or(self.absent());
+                pairs.push((name, value, theirs));
+            }
+            pairs.extend(ours.into_iter().map(|(name, value)| (name, value, other.absent())));
+            pairs
+        })
+    }
+
+    /// [`Self::paired_with`] with no sorting, if both objects have the same keys in the same order, and no null.
+    fn aligned_with(self, other: Self) -> Option<Vec<(Cow<'a, str>, Self, Self)>> {
         let (mut theirs, mut pairs) = (other.members().ok()?, Vec::new());
         for (key, value) in self.members().ok()? {
             let (name, (their_key, their_value)) = (key.unescaped(), theirs.next()?);

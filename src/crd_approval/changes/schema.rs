@@ -1,5 +1,6 @@
 //! Walking two structural schemas side by side.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::constraints::{self, shown};
@@ -98,15 +99,21 @@ impl<'a> Schema<'a> {
     }
 
     /// `integer or string`, a type, or empty for any value.
-    fn type_name(&self) -> std::borrow::Cow<'a, str> {
+    fn type_name(&self) -> Cow<'a, str> {
         match self.has_constraints && is_true(self.node.get("x-kubernetes-int-or-string")) {
             true if self.kind.is_null() => "integer or string".into(),
             _ => self.kind.text().unwrap_or_default(),
         }
     }
 
-    fn is_resource(&self) -> bool {
-        self.has_constraints && is_true(self.node.get("x-kubernetes-embedded-resource"))
+    fn required_names(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
+        items(self.required).filter_map(|name| name.text().ok())
+    }
+
+    /// The API server knows some members of a resource, whether or not its schema names them.
+    fn implies_member(&self, name: &str, at: At<'_>) -> bool {
+        matches!(name, "apiVersion" | "kind" | "metadata")
+            && (at.is_none() || is_true(self.node.get("x-kubernetes-embedded-resource")))
     }
 }
 
@@ -201,82 +208,60 @@ impl Walk<'_> {
 
     fn compare_properties(&mut self, old: &Schema<'_>, new: &Schema<'_>, at: At<'_>) {
         let mut was_required = BTreeSet::new();
-        was_required.extend(items(old.required).filter_map(|name| name.text().ok()));
-        // The API server knows these members of a resource, whether or not the schema names them.
-        let is_implied = |schema: &Schema<'_>, name: &str| {
-            matches!(name, "apiVersion" | "kind" | "metadata") && (at.is_none() || schema.is_resource())
-        };
-        let is_unchanged =
-            |earlier: Node<'_>, later| old.never_prunes == new.never_prunes && earlier.has_same_text(later);
-        // Most objects keep their fields and what they require. Those need no sorting.
-        if old.required.has_same_text(new.required)
-            && let Some(pairs) = old.properties.aligned_with(new.properties)
-            && !pairs.iter().any(|(name, ..)| is_implied(new, name))
-        {
-            for (name, earlier, later) in
-                pairs.iter().filter(|(_, earlier, later)| !is_unchanged(*earlier, *later))
-            {
-                let path = Path { step: Step::Property(name), parent: at };
-                self.compare(
-                    old.child(*earlier),
-                    new.child(*later),
-                    Some(&path),
-                    was_required.contains(name),
-                );
-            }
-            return;
+        was_required.extend(old.required_names());
+        if !old.required.has_same_text(new.required) {
+            self.compare_required(old, new, at, &was_required);
         }
+        for (name, earlier, later) in old.properties.paired_with(new.properties) {
+            if old.never_prunes == new.never_prunes && earlier.has_same_text(later) {
+                continue;
+            }
+            let path = Path { step: Step::Property(&name), parent: at };
+            let (earlier, later) = match (earlier.is_null(), later.is_null()) {
+                (false, true) if new.implies_member(&name, at) => continue,
+                (false, true) => (Some(old.child(earlier)), new.other_member()),
+                (false, false) if new.implies_member(&name, at) => {
+                    (Some(Schema::new(earlier, true)), Some(Schema::new(later, true)))
+                }
+                (false, false) => (Some(old.child(earlier)), Some(new.child(later))),
+                (true, _) if old.implies_member(&name, at) => {
+                    let later = Schema::new(later, true);
+                    (Some(Schema { kind: later.kind, ..Schema::new(earlier, true) }), Some(later))
+                }
+                (true, _) => (old.other_member(), Some(new.child(later))),
+            };
+            match (earlier, later) {
+                (Some(earlier), Some(later)) => {
+                    self.compare(earlier, later, Some(&path), was_required.contains(&name));
+                }
+                (Some(_), None) => {
+                    let message = "the field is removed; stored values are pruned, and strict clients that send it are refused";
+                    self.report(Some(&path), "", Effect::Prunes, message.into());
+                }
+                // A member that used to be pruned was in no stored object.
+                (None, _) => {}
+            }
+        }
+    }
 
-        let (mut before, after) =
+    fn compare_required(
+        &mut self,
+        old: &Schema<'_>,
+        new: &Schema<'_>,
+        at: At<'_>,
+        was_required: &BTreeSet<Cow<'_, str>>,
+    ) {
+        let (before, after) =
             (old.properties.sorted().unwrap_or_default(), new.properties.sorted().unwrap_or_default());
-        for name in items(new.required)
-            .filter_map(|name| name.text().ok())
-            .filter(|name| !was_required.contains(name))
-        {
+        for name in new.required_names().filter(|name| !was_required.contains(name)) {
             let has_default = after.get(&name).is_some_and(|property| !property.get("default").is_null());
-            let is_always_there = has_default || at.is_none() && is_implied(old, &name);
+            let is_always_there = has_default || at.is_none() && old.implies_member(&name, at);
             if !is_always_there {
                 let was = if before.contains_key(&name) { "was optional" } else { "is new" };
                 let message =
                     format!("the field {was} and is now required; objects that lack it are refused");
-                self.report(
-                    Some(&Path { step: Step::Property(&name), parent: at }),
-                    "",
-                    Effect::Refuses,
-                    message,
-                );
-            }
-        }
-        for (name, property) in &after {
-            let path = Path { step: Step::Property(name), parent: at };
-            let (earlier, mut later) = (before.remove(name), new.child(*property));
-            let earlier = match earlier {
-                Some(earlier) if is_implied(new, name) => {
-                    (later.keeps_unknown, later.never_prunes) = (true, true);
-                    Schema::new(earlier, true)
-                }
-                Some(earlier) if is_unchanged(earlier, *property) => continue,
-                Some(earlier) => old.child(earlier),
-                None if is_implied(old, name) => {
-                    (later.keeps_unknown, later.never_prunes) = (true, true);
-                    Schema { kind: later.kind, ..Schema::new(property.absent(), true) }
-                }
-                // A member that used to be pruned was in no stored object.
-                None => match old.other_member() {
-                    Some(earlier) => earlier,
-                    None => continue,
-                },
-            };
-            self.compare(earlier, later, Some(&path), was_required.contains(name));
-        }
-        for (name, property) in before.iter().filter(|(name, _)| !is_implied(new, name)) {
-            let path = Path { step: Step::Property(name), parent: at };
-            match new.other_member() {
-                Some(later) => self.compare(old.child(*property), later, Some(&path), false),
-                None => {
-                    let message = "the field is removed; stored values are pruned, and strict clients that send it are refused";
-                    self.report(Some(&path), "", Effect::Prunes, message.into());
-                }
+                let path = Path { step: Step::Property(&name), parent: at };
+                self.report(Some(&path), "", Effect::Refuses, message);
             }
         }
     }
@@ -304,7 +289,7 @@ impl Walk<'_> {
     fn compare_constraints(&mut self, old: &Schema<'_>, new: &Schema<'_>, at: At<'_>, is_always_set: bool) {
         let mut keywords = BTreeSet::new();
         for schema in [old, new] {
-            let changed = |(key, _): &(std::borrow::Cow<'_, str>, Node<'_>)| {
+            let changed = |(key, _): &(Cow<'_, str>, Node<'_>)| {
                 !matches!(
                     &**key,
                     "type" | "description" | "properties" | "items" | "additionalProperties" | "required"
