@@ -40,7 +40,7 @@ pub const fn compile_token(earlier_jumps: usize) -> usize {
     3 + earlier_jumps / 8
 }
 
-/// In a script with `goto`, each token is read a third time and written out again.
+/// A script that is rewritten before it is compiled has each token read once more, and written out again.
 pub const REWRITE_TOKEN: usize = 2;
 
 /// Looking in one block for a label whose name has this many bytes.

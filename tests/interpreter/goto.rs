@@ -13,6 +13,7 @@ use crate::{assert_fails, returned};
 #[case::in_repeat("local n, m = 0, 0 repeat local stop = n > 2 n = n + 1 if n == 2 then goto c end m = m + 1 ::c:: until stop return n, m", json!([4, 3]))]
 #[case::in_branches("local s = '' for i = 1, 3 do if i == 1 then goto a; local x ::a:: ; ::b:: elseif i == 2 then goto a local y ::a:: else s = s .. '!' end s = s .. i end return s", json!(["12!3"]))]
 #[case::each_pass_has_its_own_variables("local f, n = {}, 0 ::a:: local x = n f[#f + 1] = function() return x end n = n + 1 if n < 3 then goto a end return f[1](), f[2](), f[3]()", json!([0, 1, 2]))]
+#[case::continues_a_while_loop("local f, i = {}, 0 while i < 3 do i = i + 1 local x = i f[i] = function() return x end if i < 3 then goto c end local y ::c:: end return f[1](), f[2](), f[3]()", json!([1, 2, 3]))]
 #[case::an_inner_block_is_closed("local f = {} for i = 1, 2 do do local x = i * 10 f[i] = function() return x end goto c end local y ::c:: end return f[1](), f[2]()", json!([10, 20]))]
 #[case::outer_variables_stay_shared("local x = 1 local function f() return x end do goto a end ::a:: x = 2 return f()", json!([2]))]
 #[case::parameters_and_inner_functions("local function f(a, ...) local g = function() return a end goto b ::c:: do return g(), arg.n end ::b:: a = a + 1 goto c end return f(1, 2)", json!([2, 1]))]

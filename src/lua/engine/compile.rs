@@ -10,7 +10,7 @@ use rilua::{LuaError, ProtoRef};
 
 use super::goto::{Jumps, is_goto};
 use super::value::FunctionRef;
-use super::{Result, Value, Vm, VmError};
+use super::{Result, Value, Vm, VmError, loops};
 use crate::lua::costs;
 use crate::lua::limits::{self, Limit};
 
@@ -24,8 +24,10 @@ impl Vm<'_> {
         self.charge(costs::read_source(source.len()))?;
         let source = source.strip_prefix('\u{feff}').unwrap_or(source).as_bytes();
         self.charge(cost_of_malformed_numbers(source))?;
-        let has_jumps = check_tokens(self, source)?;
-        let rewritten = has_jumps.then(|| Jumps::extract(self, source)).transpose()?;
+        let found = check_tokens(self, source)?;
+        let scoped = found.closure_in_while.then(|| loops::scope_bodies(self, source)).transpose()?;
+        let source = scoped.as_ref().map_or(source, String::as_bytes);
+        let rewritten = found.jumps.then(|| Jumps::extract(self, source)).transpose()?;
         let source = rewritten.as_ref().map_or(source, |(_, text)| text.as_bytes());
         let mut proto = rilua::compiler::compile(source, &format!("={CHUNK_NAME}"))
             .map_err(|error| parser_error(self, error))?;
@@ -88,12 +90,19 @@ struct Scope {
     elseifs: usize,
 }
 
-/// Rejects very long expressions, and charges for compiling each token. It says whether the script has a
-/// `goto` statement or a label. In a script with neither, `goto` is an ordinary name.
+/// What a script has that rilua cannot compile as it is.
+#[derive(Default)]
+struct Found {
+    /// A `goto` statement or a label. In a script with neither, `goto` is an ordinary name.
+    jumps: bool,
+    closure_in_while: bool,
+}
+
+/// Rejects very long expressions, and charges for compiling each token.
 ///
 /// rilua's parser limits nesting, but not a chain such as `a+a+...`. Its code generator recurses over
 /// such a chain, and a long one would overflow the native stack.
-fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<bool> {
+fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<Found> {
     let mut lexer = Lexer::new(source, "");
     let mut scope = Scope::default();
     let mut outer_scopes = Vec::new();
@@ -101,16 +110,18 @@ fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<bool> {
     let mut follows_value = false;
     // The line of the previous token, if that was the name `goto`.
     let mut goto_line = None;
-    let (mut follows_colon, mut has_jumps) = (false, false);
+    // The number of scopes around the outermost open `while` loop.
+    let mut while_depth = None;
+    let (mut follows_colon, mut found) = (false, Found::default());
     loop {
         let (token, span) = lexer.next().map_err(|error| syntax_error(vm, error))?;
         vm.context.line.set(span.line);
         let mut earlier_jumps = 0;
         match token {
             Token::Eos => break,
-            Token::Name(_) if goto_line == Some(span.line) => has_jumps = true,
+            Token::Name(_) if goto_line == Some(span.line) => found.jumps = true,
             Token::Char(b':') if follows_colon => {
-                has_jumps = true;
+                found.jumps = true;
                 (scope.operators, scope.nested_height) = (0, 0);
             }
             Token::Char(b'(' | b'[' | b'{') => {
@@ -153,12 +164,18 @@ fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<bool> {
             scope.operators = 0;
             scope.nested_height = 0;
         }
+        match token {
+            Token::While => while_depth = while_depth.or(Some(outer_scopes.len())),
+            Token::Function => found.closure_in_while |= while_depth.is_some(),
+            Token::End => while_depth = while_depth.filter(|depth| *depth < outer_scopes.len()),
+            _ => {}
+        }
         goto_line = is_goto(&token).then_some(span.line);
         follows_colon = token == Token::Char(b':');
         follows_value = ends_value(&token);
     }
     vm.clear_line();
-    Ok(has_jumps)
+    Ok(found)
 }
 
 fn ends_value(token: &Token) -> bool {

@@ -4,7 +4,6 @@
 //! to two instructions, `LOADK` and `SETGLOBAL`. After compiling, those are overwritten with the jump.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 
 use rilua::compiler::lexer::Lexer;
 use rilua::compiler::token::Token;
@@ -12,7 +11,7 @@ use rilua::vm::instructions::{Instruction, MAXARG_SBX, OpCode};
 use rilua::vm::proto::{LocalVar, Proto};
 use rilua::{ProtoRef, Val};
 
-use super::compile::syntax_error;
+use super::rewrite::Rewriter;
 use super::{Result, Vm, VmError, internal_error, runtime_error};
 use crate::lua::costs;
 
@@ -39,21 +38,16 @@ impl Jumps {
     /// Finds the statements, and returns them with the script that has placeholders instead.
     pub fn extract(vm: &Vm<'_>, source: &[u8]) -> Result<(Self, String)> {
         let mut jumps = Self { statements: Vec::new(), labels: HashMap::new(), parents: vec![None] };
-        let (mut lexer, mut text, mut line) = (Lexer::new(source, ""), String::new(), 1);
-        let (mut open_blocks, mut trailing_labels) = (Vec::new(), 0);
+        let (mut script, mut open_blocks, mut trailing_labels) = (Rewriter::new(source), Vec::new(), 0);
         loop {
-            let (token, span) = lexer.next().map_err(|error| syntax_error(vm, error))?;
-            vm.context.line.set(span.line);
-            vm.charge(costs::REWRITE_TOKEN)?;
-            text.extend((line..span.line).map(|_| '\n'));
-            line = span.line;
-
-            let is_label = token == Token::Char(b':') && matches!(lexer.lookahead(), Ok(Token::Char(b':')));
+            let token = script.read(vm)?;
+            let is_label =
+                token == Token::Char(b':') && matches!(script.lexer.lookahead(), Ok(Token::Char(b':')));
             if is_label || is_goto(&token) {
-                _ = write!(text, "do goto = {} end ", jumps.statements.len());
+                script.insert(&format!("do goto = {} end", jumps.statements.len()));
                 let (name, block) =
-                    (read_name(&mut lexer, is_label)?, open_blocks.last().copied().unwrap_or(0));
-                jumps.add(Statement { name, line, block, is_label, ends_block: false })?;
+                    (read_name(&mut script.lexer, is_label)?, open_blocks.last().copied().unwrap_or(0));
+                jumps.add(Statement { name, line: script.line, block, is_label, ends_block: false })?;
                 trailing_labels = if is_label { trailing_labels + 1 } else { 0 };
                 continue;
             }
@@ -78,10 +72,9 @@ impl Jumps {
                 jumps.parents.push((token != Token::Function).then_some(parent));
             }
             if token == Token::Eos {
-                vm.charge(costs::read_source(text.len()))?;
-                return Ok((jumps, text));
+                return Ok((jumps, script.finish(vm)?));
             }
-            write_token(&mut text, &token, lexer.last_token_text());
+            script.copy(&token);
         }
     }
 
@@ -153,27 +146,6 @@ fn read_name(lexer: &mut Lexer<'_>, is_label: bool) -> Result<String> {
             _ => Err(runtime_error("expected the name of a label after goto")),
         }
     }
-}
-
-/// Writes a token on one line. `spelling` is the text of a number as the script has it.
-fn write_token(text: &mut String, token: &Token, spelling: &str) {
-    match token {
-        Token::Name(name) => text.push_str(name),
-        Token::Number(_) => text.push_str(spelling),
-        Token::Char(byte) => text.push(char::from(*byte)),
-        Token::Str(bytes) => {
-            text.push('"');
-            for &byte in bytes {
-                match byte {
-                    b'"' | b'\\' | ..b' ' | b'\x7f'.. => _ = write!(text, "\\{byte:03}"),
-                    _ => text.push(char::from(byte)),
-                }
-            }
-            text.push('"');
-        }
-        _ => text.push_str(&token.token2str()),
-    }
-    text.push(' ');
 }
 
 /// The number and the position of each placeholder in one function.

@@ -10,8 +10,10 @@ mod error;
 mod goto;
 mod hook;
 mod input;
+mod loops;
 mod memory;
 mod native;
+mod rewrite;
 mod strings;
 mod table;
 #[cfg(test)]
