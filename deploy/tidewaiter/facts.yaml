@@ -211,10 +211,10 @@ parts:
       retainFor: ["scaled"]
     reads:
       candidates:
-        - {"apiVersion":"serving.kserve.io/v1alpha1","kind":"ServingRuntime","resource":"servingruntimes","verbs":["list","watch","list","watch"],"of":"serving.kserve.io/v1beta1 InferenceService"}
-        - {"apiVersion":"serving.kserve.io/v1alpha1","kind":"ClusterServingRuntime","resource":"clusterservingruntimes","verbs":["list","watch","list","watch"],"of":"serving.kserve.io/v1beta1 InferenceService"}
-        - {"apiVersion":"serving.kserve.io/v1alpha1","kind":"ServingRuntime","resource":"servingruntimes","verbs":["list","watch","list","watch"],"of":"workload.codeflare.dev/v1beta2 AppWrapper"}
-        - {"apiVersion":"serving.kserve.io/v1alpha1","kind":"ClusterServingRuntime","resource":"clusterservingruntimes","verbs":["list","watch","list","watch"],"of":"workload.codeflare.dev/v1beta2 AppWrapper"}
+        - {"apiVersion":"serving.kserve.io/v1alpha1","kind":"ServingRuntime","resource":"servingruntimes","verbs":["list","watch"],"of":"serving.kserve.io/v1beta1 InferenceService"}
+        - {"apiVersion":"serving.kserve.io/v1alpha1","kind":"ClusterServingRuntime","resource":"clusterservingruntimes","verbs":["list","watch"],"of":"serving.kserve.io/v1beta1 InferenceService"}
+        - {"apiVersion":"serving.kserve.io/v1alpha1","kind":"ServingRuntime","resource":"servingruntimes","verbs":["list","watch"],"of":"workload.codeflare.dev/v1beta2 AppWrapper"}
+        - {"apiVersion":"serving.kserve.io/v1alpha1","kind":"ClusterServingRuntime","resource":"clusterservingruntimes","verbs":["list","watch"],"of":"workload.codeflare.dev/v1beta2 AppWrapper"}
       claims:
         - {"apiVersion":"resource.k8s.io/v1","kind":"ResourceClaim","resource":"resourceclaims","verbs":["get"]}
         - {"apiVersion":"resource.k8s.io/v1","kind":"ResourceClaimTemplate","resource":"resourceclaimtemplates","verbs":["get"]}

@@ -24,10 +24,7 @@ pub struct Exception {
     #[serde(default, rename = "match")]
     pub matcher: Match,
     /// When it ends, such as `2027-01-31T00:00:00Z`. A date alone is its start in UTC.
-    #[cfg_attr(
-        feature = "offline",
-        schemars(pattern(schema::whole(r"\d{4}-(0\d|1[0-2])-([0-2]\d|3[01])([Tt ]\d.*[-+Zz].*)?")))
-    )]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::DATE_OR_TIME))))]
     pub until: String,
     /// Shown in the warning.
     #[cfg_attr(feature = "offline", schemars(pattern(r"\S")))]

@@ -76,6 +76,9 @@ impl From<SizeError> for Failure {
         match error {
             SizeError::Unreadable(error) => Self::Unreadable(error),
             SizeError::Reference { field, message } => Self::Other { code: Code::Forbidden, field, message },
+            SizeError::TooManyReferences(message) => {
+                Self::Other { code: Code::Forbidden, field: "spec".into(), message }
+            }
             SizeError::Read(message) => {
                 Self::Other { code: Code::ClusterRead, field: String::new(), message }
             }

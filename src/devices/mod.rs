@@ -151,7 +151,10 @@ fn admit_pod(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
         let mut problems = Vec::new();
         let translations = translate(translator, &pod, &mut problems)?;
         if !cx.settings.mutate {
-            for (container, translation) in pod.containers.iter().zip(&translations) {
+            // In monitor mode, the translation of the mutating policy was dropped.
+            for (container, translation) in
+                pod.containers.iter().zip(&translations).filter(|_| !cx.settings.monitor)
+            {
                 let untranslated =
                     translation.aliases().map(|alias| Problem::untranslated(alias, pod.template.node));
                 problems.extend(untranslated.map(|problem| problem.of(&pod, container)));

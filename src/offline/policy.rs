@@ -144,7 +144,6 @@ fn read_resources(file: &str, inputs: Inputs) -> Result<Vec<PolicyResource>, Vec
     let is_shortcut = |parsed: Document<'_>| {
         parsed.root().get("metadata").get("annotations").get("tidewaiter/shortcut").is("true")
     };
-    let policies = policies.filter(|manifest| !manifest.document.parse().is_ok_and(is_shortcut));
     let mut documents: Vec<_> = policies.map(|manifest| &manifest.document).collect();
     if documents.iter().any(is_ours) {
         documents.retain(is_ours);
@@ -161,6 +160,7 @@ fn read_resources(file: &str, inputs: Inputs) -> Result<Vec<PolicyResource>, Vec
     }
     for document in documents {
         match read_and_validate(file, document, "spec.settings", PolicyResource::read) {
+            Ok(_) if document.parse().is_ok_and(is_shortcut) => {}
             Ok(resource) => resources.push(resource),
             Err(found) => problems.extend(found),
         }
@@ -242,12 +242,18 @@ impl PolicyResource {
     fn of_values(values: Node<'_>) -> Result<Self, json::Error> {
         let all: Value = serde_json::from_str(values.raw()).map_err(serde::de::Error::custom)?;
         let resource = json!({"spec": {"namespaceSelector": values::namespace_selector(&all)}});
-        Ok(Self {
+        let mut policy = Self {
             name: "of the chart".into(),
             is_monitor_mode: values.get("mode").is("monitor"),
             scope: Scope::read(Document::parse(resource.to_string())?.root())?,
             ..Self::plain(values.field("settings")?)?
-        })
+        };
+        let (root, mut edits) = (policy.settings.root(), Edits::default());
+        if policy.is_monitor_mode && root.kind() == Kind::Object && root.get("mutate").raw() != "false" {
+            edits.set(root, "monitor", "true".into())?;
+            policy.settings = Document::parse(edits.apply(root))?;
+        }
+        Ok(policy)
     }
 
     /// Prepares [`Self::settings_for`].

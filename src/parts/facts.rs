@@ -228,13 +228,14 @@ fn grants(read: &Read) -> Vec<Grant> {
         resources.extend((read.for_kind)(row).into_iter().map(|resource| (resource, Some(of.clone()))));
     }
     // The host serves a list from a watch.
-    let (verbs, capabilities): (Vec<&[_]>, Vec<_>) = (read.calls.iter())
+    let (mut verbs, capabilities): (Vec<&[_]>, Vec<_>) = (read.calls.iter())
         .map(|call| match call {
             Call::Get => (&["get"][..], "get_resource"),
             Call::ListNamespace => (&["list", "watch"][..], "list_resources_by_namespace"),
             Call::ListAll => (&["list", "watch"][..], "list_resources_all"),
         })
         .unzip();
+    verbs.dedup();
     let mut grants = Vec::new();
     for (resource, of) in resources {
         grants.extend(resource.versions().map(|version| Grant {

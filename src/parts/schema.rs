@@ -34,6 +34,7 @@ impl JsonSchema for Settings {
             "type": "object",
             "properties": Value::from_iter(switches.into_iter().chain(sections)),
             "additionalProperties": false,
+            "allOf": [crate::workloads::caps_schema()],
         })
     }
 }

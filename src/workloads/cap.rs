@@ -32,7 +32,12 @@ pub struct CombinedResource {
 fn weights_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
     let name = schema::whole(format_args!(r"{}|[-_./A-Za-z0-9]*\*", schema::qualified_name()));
     let mut weights = schema::quantities(generator);
-    weights.insert("propertyNames".into(), serde_json::json!({"pattern": name}));
+    let is_requestable =
+        serde_json::json!({"pattern": schema::REQUESTABLE, "not": {"pattern": schema::QUOTA_SPELLING}});
+    weights.insert(
+        "propertyNames".into(),
+        serde_json::json!({"pattern": name, "anyOf": [{"pattern": r"\*$"}, is_requestable]}),
+    );
     weights.insert("minProperties".into(), 1.into());
     weights
 }

@@ -39,6 +39,21 @@ pub fn rules(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>) {
     }
 }
 
+/// The JSON Schema, on the whole settings, for the names that a rule may cap when there are no scripts.
+#[cfg(feature = "offline")]
+pub fn caps_schema() -> serde_json::Value {
+    use serde_json::json;
+
+    use crate::k8s::schema;
+    let has = |key: &str, value| json!({"type": "object", "required": [key], "properties": {key: value}});
+    let scripts = [
+        has("fromCluster", json!({"const": true})),
+        has("customizations", json!({"type": "array", "minItems": 1})),
+    ];
+    let rule = json!({"properties": {"maxResources": {"propertyNames": {"pattern": schema::REQUESTABLE}}}});
+    json!({"if": has("interpreters", json!({"anyOf": scripts})), "else": {"properties": {super::SECTION: {"items": rule}}}})
+}
+
 /// Why the rule cannot be applied to a kind that it lists.
 fn unsupported(
     rule: &WorkloadRule,

@@ -4,7 +4,9 @@
 
 use std::collections::BTreeMap;
 
+use super::rule::{Denial, Rule};
 use super::usage::Usage;
+use crate::admission::Findings;
 use crate::json::{Error, Node};
 use crate::k8s::kinds::{PodSet, SizeError, Sizing};
 pub(super) use crate::k8s::names::DEVICE_CLASS_PREFIX as PREFIX;
@@ -17,21 +19,32 @@ const TEMPLATE: ApiResource<'_> =
     ApiResource::new("resource.k8s.io/v1", "ResourceClaimTemplate", "resourceclaimtemplates");
 pub const RESOURCES: &[ApiResource<'_>] = &[CLAIM, TEMPLATE];
 
+/// A claim or a claim template that cannot be counted, usually because it does not exist.
+#[derive(Debug, Clone)]
+pub struct Missing {
+    claim: Claim,
+    pub field: String,
+    pub message: String,
+    /// How many times the workload's Pods ask for it.
+    uses: i64,
+}
+
 /// Adds the devices of each Pod's own claims to its requests, and each shared claim once.
 pub fn add(sizing: &dyn Sizing, usage: &mut Usage) -> Result<(), SizeError> {
     let mut read = BTreeMap::new();
     for (set, requests) in usage.size.sets.iter().zip(&mut usage.requests).filter(|(set, _)| set.count > 0) {
         let field = field_of(set);
         for claim in &set.pod.claims {
-            let (resource, name, path) = match claim {
-                Claim::Template(name) => (&TEMPLATE, name, "spec.spec"),
-                Claim::Shared(name) => (&CLAIM, name, "spec"),
-            };
             if !read.contains_key(claim) {
-                let found = sizing.read_reference(&field, (resource, true), name, |object| {
-                    devices(object.at_path(path)?)
-                })?;
-                if let Claim::Shared(_) = claim {
+                let found = match read_devices(sizing, &field, claim) {
+                    Ok(devices) => devices,
+                    Err(SizeError::Reference { field, message }) => {
+                        usage.missing_claims.push(Missing { claim: claim.clone(), field, message, uses: 0 });
+                        ResourceList::new()
+                    }
+                    Err(error) => return Err(error),
+                };
+                if let Claim::Shared(name) = claim {
                     let shared =
                         PodSet::one(format!("shared claim {name}"), PodResources::default(), field.clone());
                     usage.shared_claims.push((shared, found.clone()));
@@ -41,9 +54,39 @@ pub fn add(sizing: &dyn Sizing, usage: &mut Usage) -> Result<(), SizeError> {
             if let (Claim::Template(_), Some(devices)) = (claim, read.get(claim)) {
                 devices.iter().for_each(|(class, count)| pod_resources::add(requests, class, *count));
             }
+            if let Some(missing) = usage.missing_claims.iter_mut().find(|missing| missing.claim == *claim) {
+                missing.uses = missing.uses.saturating_add(set.count);
+            }
         }
     }
     Ok(())
+}
+
+fn read_devices(sizing: &dyn Sizing, field: &str, claim: &Claim) -> Result<ResourceList, SizeError> {
+    let (resource, name, path) = match claim {
+        Claim::Template(name) => (&TEMPLATE, name, "spec.spec"),
+        Claim::Shared(name) => (&CLAIM, name, "spec"),
+    };
+    sizing.read_reference(field, (resource, true), name, |object| devices(object.at_path(path)?))
+}
+
+/// A missing claim denies the request. It is only a warning if the stored workload asks for it at least as often.
+pub fn missing_denials(
+    rule: &Rule,
+    before: Option<&Usage>,
+    after: &Usage,
+    out: &mut Findings,
+) -> Vec<Denial> {
+    let mut denials = Vec::new();
+    for missing in &after.missing_claims {
+        let mut stored = before.into_iter().flat_map(|before| &before.missing_claims);
+        if stored.any(|stored| stored.claim == missing.claim && stored.uses >= missing.uses) {
+            rule.warn(out, &missing.field, &missing.message);
+        } else {
+            denials.push((missing.field.clone(), missing.message.clone()));
+        }
+    }
+    denials
 }
 
 /// The field that lists the claims of a set.

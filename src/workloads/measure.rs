@@ -61,25 +61,30 @@ pub fn measure(cx: Context<'_>) -> Result<Option<Measurement>, Failure> {
         let runs_pods =
             !requested_names(object).is_empty() && !uncounted::is_counted_elsewhere(cx.request, object);
         return Ok(runs_pods.then(|| {
-            not_counted(format!(
+            not_counted([format!(
                 "{api_version} {kind} has no interpreter for its size; describe the kind in workloadKinds"
-            ))
+            )])
         }));
     }
     let meter = Meter::new(cx, &interpreters);
     let gauge = Gauge { meter: &meter, caps: None };
     let size = interpreter.size(object, &gauge).map_err(Failure::from);
     match size.and_then(|size| gauge.template_usage(Rc::new(size))) {
-        Ok(usage) => Ok(Some(tabulate(cx, &usage)?)),
+        Ok(usage) if usage.is_complete() => Ok(Some(tabulate(cx, &usage)?)),
+        Ok(usage) => {
+            let missing =
+                usage.missing_claims.iter().map(|claim| format!("{}: {}", claim.field, claim.message));
+            Ok(Some(not_counted(missing)))
+        }
         Err(Failure::Other { code: Code::Forbidden, field, message }) if !field.is_empty() => {
-            Ok(Some(not_counted(format!("{field}: {message}"))))
+            Ok(Some(not_counted([format!("{field}: {message}")])))
         }
         Err(failure) => Err(failure),
     }
 }
 
-fn not_counted(why: String) -> Measurement {
-    Measurement { pods: Some(0), warnings: vec![why], ..Measurement::default() }
+fn not_counted(reasons: impl IntoIterator<Item = String>) -> Measurement {
+    Measurement { pods: Some(0), warnings: Vec::from_iter(reasons), ..Measurement::default() }
 }
 
 fn tabulate(cx: Context<'_>, usage: &Usage) -> Result<Measurement, Failure> {

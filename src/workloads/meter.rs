@@ -62,7 +62,7 @@ impl<'a> Meter<'a> {
         if self.objects.borrow().len() >= MAX_READS {
             let message =
                 format!("the workload refers to more than the limit of {MAX_READS} objects; use fewer");
-            return Err(SizeError::Reference { field: "spec".into(), message });
+            return Err(SizeError::TooManyReferences(message));
         }
         let namespace = self.cx.request.namespace()?;
         let place = Place::of(
@@ -98,6 +98,7 @@ impl Gauge<'_> {
             size: Rc::clone(&size),
             requests: Vec::new(),
             shared_claims: Vec::new(),
+            missing_claims: Vec::new(),
             aliases: Rc::default(),
         };
         if !self.needs(|_| true) {

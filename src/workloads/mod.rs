@@ -27,6 +27,8 @@ mod update;
 mod usage;
 
 use change::Write;
+#[cfg(feature = "offline")]
+pub use check::caps_schema;
 use meter::Meter;
 #[cfg(feature = "offline")]
 pub use owner::MAX_OWNERS;
@@ -174,7 +176,8 @@ fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     if rules.is_empty() {
         return Ok(());
     }
-    let shrinks = scale::replicas(cx.request.object()?)? <= scale::replicas(cx.request.old_object()?)?;
+    let replicas = scale::replicas(cx.request.object()?)?;
+    let shrinks = replicas <= scale::replicas(cx.request.old_object()?)?;
     if shrinks {
         rules.retain(|rule| rule.retains && cx.settings.mutate);
     }
@@ -199,7 +202,15 @@ fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
         let scales_pods = interpreter.kind().is_some_and(|kind| kind.scales_pods());
         let needs_workload = interpreters.may_have_scripts()
             || rules.iter().any(|rule| keys::needs_scaled_workload(&rule.spec, scales_pods));
-        let workload = if needs_workload { scale::read_workload(cx, &api_version, &kind)? } else { None };
+        let may_be_child = || {
+            rules.iter().any(|rule| owner::may_scale_a_child(cx.request, &interpreters.kinds, rule, replicas))
+        };
+        let workload = match needs_workload {
+            true => scale::read_workload(cx, &api_version, &kind)?,
+            // If it cannot be read, the two counts decide.
+            false if may_be_child() => scale::read_workload(cx, &api_version, &kind).unwrap_or_default(),
+            false => None,
+        };
         let meter = Meter::new(cx, &interpreters);
         let mut scaling =
             Scaling::new(cx, &interpreter, workload.as_ref().map(Document::root), &meter.for_caps(&[]))?;

@@ -8,7 +8,7 @@ use super::rule::Rule;
 use super::usage::Usage;
 use crate::admission::Request;
 use crate::json::Node;
-use crate::k8s::kinds::{self, Sizing, WorkloadKind};
+use crate::k8s::kinds::{self, Kinds, Sizing, WorkloadKind};
 use crate::k8s::{ApiResource, core, split_api_version};
 
 /// The longest chain is from a Pod through a Knative Service to an AppWrapper's InferenceService.
@@ -107,13 +107,15 @@ fn search(
     let stored = Some(stored.root())
         .filter(|stored| stored.get("metadata").get("uid").same_as(owner.reference.get("uid")))?;
     let is_large_enough = |child: &Usage| {
-        let usage = gauge.template_usage(Rc::new(interpreter.size(stored, &gauge).ok()?)).ok()?;
+        let usage = gauge.template_usage(Rc::new(interpreter.size(stored, &gauge).ok()?.at_peak())).ok()?;
+        let is_counted = child.missing_claims.len() <= usage.missing_claims.len();
         let pods_fit = rule
             .spec
             .max_replicas
             .is_none_or(|limit| child.size.pods() <= usage.size.pods().max(limit.into()));
         Some(
-            pods_fit
+            is_counted
+                && pods_fit
                 && rule
                     .caps
                     .iter()
@@ -126,13 +128,33 @@ fn search(
     search(meter, rule, stored, child, reads_left - 1)
 }
 
+/// Whether an autoscaler may be scaling the child of an operator's workload beyond the rule's `maxReplicas`.
+/// Only the child itself names its owner, so it has to be read.
+pub fn may_scale_a_child(request: &Request<'_>, known: &Kinds, rule: &Rule, replicas: i64) -> bool {
+    rule.spec.max_replicas.is_some_and(|limit| replicas > limit.into())
+        && rule.spec.kinds.len() != 1
+        && request.user_info.get("username").text().is_ok_and(|user| user.starts_with("system:"))
+        && known.iter().any(|kind| {
+            kind.controller.is_none()
+                && rule.spec.covers(kind.resource.api_version, kind.resource.kind)
+                && creates(&kind, request)
+        })
+}
+
 /// Whether the request may be one that the controller of `kind` makes, directly or through its children.
 fn creates(kind: &WorkloadKind<'_>, request: &Request<'_>) -> bool {
     let mut children = kind.creates.iter().chain([&core::POD]);
+    let is_subject = |child: &ApiResource<'_>| match &*request.subresource {
+        "scale" => {
+            request.resource.get("group").is(split_api_version(child.api_version).0)
+                && request.resource.get("resource").is(child.plural)
+        }
+        _ => child.is(&request.group, &request.kind),
+    };
     match kind.controller {
         _ if kind.resource == core::POD => false,
         // Its direct children have passed already, without a read.
         Some(_) => !kind.creates.is_empty() && is_by_controller(request),
-        None => kind.creates_any_kind() || children.any(|child| child.is(&request.group, &request.kind)),
+        None => kind.creates_any_kind() || children.any(is_subject),
     }
 }

@@ -9,7 +9,7 @@ use super::owner::{self, Owner};
 use super::rule::{Denial, Rule};
 use super::settings::Excess;
 use super::usage::Usage;
-use super::{dependencies, health, limit_ranges, limits, rollout, uncounted};
+use super::{claims, dependencies, health, limit_ranges, limits, rollout, uncounted};
 use crate::admission::{Failure, Findings, Mode, exceptions};
 use crate::interpreter::Interpreter;
 use crate::k8s::core;
@@ -196,11 +196,14 @@ impl<'a> Review<'a> {
                 _ => denials.push((field, message)),
             }
         }
+        denials.extend(claims::missing_denials(rule, before.as_ref(), &after, out));
         if denials.is_empty() {
             for denial in self.rollout_denials(rule, before.as_ref(), &after)? {
                 rule.deny(out, self.blame(denial));
             }
             self.warn_uncounted(rule, before.as_ref(), &after, out);
+        } else {
+            denials.extend(rollout::surge_denials(rule, before.as_ref(), &after));
         }
         let denials = denials.into_iter().map(|denial| self.blame(denial)).collect();
         self.deny_unless_child(rule, denials, out);
@@ -233,7 +236,8 @@ impl<'a> Review<'a> {
             denials.extend(rollout::old_template_denials(
                 &gauge,
                 rule,
-                (stored, revisions),
+                revisions,
+                (stored, self.change.proposed()),
                 (before, after),
             )?);
         }
@@ -256,6 +260,7 @@ impl<'a> Review<'a> {
 
     fn warn_uncounted(&self, rule: &Rule, before: Option<&Usage>, after: &Usage, out: &mut Findings) {
         uncounted::notes(rule, after, out);
+        uncounted::no_ceiling(rule, after, out);
         uncounted::claims(self.meter, self.rules, rule, after, out);
         let Some(object) = self.change.proposed() else { return };
         uncounted::script_counts_less(
@@ -269,7 +274,7 @@ impl<'a> Review<'a> {
         if let (Some(kind), Some(stored), Some(before)) =
             (self.interpreter.kind(), self.change.stored(), before)
         {
-            uncounted::kept_pods(rule, &kind, stored, (before, after), out);
+            uncounted::kept_pods(rule, &kind, (stored, object), (before, after), out);
         }
         if self.meter.cx.request.subresource == "resize" {
             uncounted::resize(rule, object, before, after, out);

@@ -71,7 +71,8 @@ pub fn surge_denials(rule: &Rule, before: Option<&Usage>, after: &Usage) -> Vec<
 pub fn old_template_denials(
     gauge: &Gauge<'_>,
     rule: &Rule,
-    (stored, revisions): (Node<'_>, &ApiResource<'_>),
+    revisions: &ApiResource<'_>,
+    (stored, proposed): (Node<'_>, Option<Node<'_>>),
     (before, after): (&Usage, &Usage),
 ) -> Result<Vec<Denial>, Failure> {
     let (Some(old_set), Some(set)) = (only_set(before), only_set(after)) else { return Ok(Vec::new()) };
@@ -79,8 +80,13 @@ pub fn old_template_denials(
         return Ok(Vec::new());
     }
     let progress = Progress::of(stored)?;
+    // An edit that changes the template and holds the rollout at once gives the new Pods an older template.
+    let starts_held = proposed.is_some_and(|proposed| {
+        let (old, new) = (stored.get("spec"), proposed.get("spec"));
+        (is_paused(new) || is_partitioned(new)) && !new.get("template").same_as(old.get("template"))
+    });
     let mut templates = Vec::new();
-    if progress.is_unfinished {
+    if progress.is_unfinished || starts_held && !progress.has_pods {
         let list = gauge.list(revisions, true)?;
         let live = live_templates(list.root(), stored)?;
         if live.is_empty() && progress.is_held {
@@ -93,10 +99,10 @@ pub fn old_template_denials(
         for template in live {
             let size = Size::of(vec![PodSet::one("", PodResources::of_template(template)?, String::new())]);
             // If its claim template is gone, no Pod of that revision can start.
-            templates.extend(gauge.template_usage(Rc::new(size)).ok());
+            templates.extend(gauge.template_usage(Rc::new(size)).ok().filter(Usage::is_complete));
         }
     }
-    let stored_template = (progress.has_pods || progress.is_held).then_some(before);
+    let stored_template = (progress.has_pods || progress.is_held || starts_held).then_some(before);
     let mut denials = Vec::new();
     for cap in &rule.caps {
         let largest =
@@ -119,6 +125,16 @@ pub fn old_template_denials(
         }
     }
     Ok(denials)
+}
+
+fn is_paused(spec: Node<'_>) -> bool {
+    spec.get("paused").raw() == "true"
+}
+
+fn is_partitioned(spec: Node<'_>) -> bool {
+    let strategy = spec.get("updateStrategy");
+    let partitions = [strategy, strategy.get("rollingUpdate")].map(|node| node.get("partition"));
+    partitions.iter().any(|partition| !partition.is_null() && partition.raw() != "0")
 }
 
 /// How far the stored workload's rollout has come.
@@ -145,15 +161,9 @@ impl Progress {
         // Argo writes the observed generation as a string.
         let is_stale = !observed.is_null() && observed.raw().trim_matches('"') != generation.raw();
         let has_old_revision = !current.is_null() && !current.same_as(latest);
-        let strategy = spec.get("updateStrategy");
-        let mut partitions =
-            [strategy, strategy.get("rollingUpdate")].into_iter().map(|node| node.get("partition"));
-        let is_partitioned = partitions.any(|partition| !partition.is_null() && partition.raw() != "0");
         // With no Pods, the status does not show whether a paused workload's template has changed.
-        let is_paused = spec.field("paused")?.bool()? == Some(true)
-            && generation.raw() != "1"
-            && (pods == 0 || updated < pods);
-        let is_held = is_paused || is_partitioned && has_old_revision;
+        let may_lag = generation.raw() != "1" && (pods == 0 || updated < pods);
+        let is_held = is_paused(spec) && may_lag || is_partitioned(spec) && has_old_revision;
         Ok(Self {
             has_pods: pods > 0,
             is_unfinished: is_held || is_stale || has_old_revision || updated < pods,

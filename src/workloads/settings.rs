@@ -11,7 +11,10 @@ use crate::k8s::{Quantity, kinds, names};
 
 /// Limits for workloads of any kind that has an interpreter.
 #[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "offline", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "offline", derive(schemars::JsonSchema), schemars(extend(
+    "if" = schema::has_value("overMaxReplicas", "clamp"),
+    "then" = {"required": ["maxReplicas"], "properties": {"maxReplicas": {"type": "integer"}}},
+)))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct WorkloadRule {
     /// Appears in denials. No two rules may share one.
@@ -29,6 +32,7 @@ pub struct WorkloadRule {
     matcher: Match,
     /// The most replicas that one workload may have.
     #[serde(default)]
+    #[cfg_attr(feature = "offline", schemars(range(max = u32::MAX)))]
     pub(super) max_replicas: Option<u32>,
     /// What happens above `maxReplicas`.
     #[serde(default)]

@@ -1,5 +1,6 @@
 //! Warnings about what a rule covers and did not count. A cap must not pass anything in silence.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::meter::Meter;
@@ -78,13 +79,26 @@ pub fn is_counted_elsewhere(request: &Request<'_>, object: Node<'_>) -> bool {
 /// The notes that were made while measuring.
 pub fn notes(rule: &Rule, usage: &Usage, out: &mut Findings) {
     for note in &usage.size.notes {
-        if !note.is_repeat || rule.caps.iter().any(|cap| usage.total(cap).nanos > 0) {
+        if !note.is_repeat
+            || rule.spec.max_replicas.is_some()
+            || rule.caps.iter().any(|cap| usage.total(cap).nanos > 0)
+        {
             rule.warn(out, &note.field, &note.message);
         }
     }
 }
 
-/// For claims that none of `rules` counts, under a rule that caps devices.
+/// For an update that passes because the stored workload has no ceiling either.
+pub fn no_ceiling(rule: &Rule, usage: &Usage, out: &mut Findings) {
+    let Some(any) = usage.size.unbounded() else { return };
+    let by_cap = rule.caps.iter().find_map(|cap| Some(usage.total(cap).unbounded()?.count_field.clone()));
+    if let Some(field) = by_cap.or(rule.spec.max_replicas.map(|_| any.count_field.clone())) {
+        let message = format!("the workload can grow without limit; {}", limits::SET_A_CEILING);
+        rule.warn(out, &field, &message);
+    }
+}
+
+/// For claims and device classes that none of `rules` counts, under a rule that caps devices.
 pub fn claims(meter: &Meter<'_>, rules: &[&Rule], rule: &Rule, usage: &Usage, out: &mut Findings) {
     let is_capped_as_alias = |claim| {
         let target = aliases::target_of(claim, &usage.aliases);
@@ -93,28 +107,31 @@ pub fn claims(meter: &Meter<'_>, rules: &[&Rule], rule: &Rule, usage: &Usage, ou
     };
     let with_claims =
         usage.size.sets.iter().find(|set| set.count > 0 && !set.pod.claims.iter().all(is_capped_as_alias));
-    let Some(set) = with_claims.filter(|_| rule.caps.iter().any(|cap| cap.is_on_devices())) else { return };
+    let caps_devices = || rule.caps.iter().any(|cap| cap.is_on_devices());
     let advice = "in maxResources or in combinedResources";
-    if rules.iter().all(|rule| !meter.for_caps(&rule.caps).counts_claims(&usage.aliases)) {
+    if let Some(set) = with_claims
+        && caps_devices()
+        && rules.iter().all(|rule| !meter.for_caps(&rule.caps).counts_claims(&usage.aliases))
+    {
         let message = format!(
             "the devices of these claims were not counted; name their class as {}<class> {advice}",
             claims::PREFIX
         );
-        return rule.warn(out, &claims::field_of(set), &message);
+        rule.warn(out, &claims::field_of(set), &message);
     }
-    let caps: Vec<_> =
-        rules.iter().flat_map(|rule| &rule.caps).map(|cap| cap.by_real_names(&usage.aliases)).collect();
-    let classes: Vec<_> = usage
-        .rows()
-        .flat_map(|(_, requests)| requests.keys())
-        .filter(|name| name.starts_with(claims::PREFIX))
-        .collect();
-    for class in classes.into_iter().filter(|class| caps.iter().all(|cap| !cap.names(class))) {
-        rule.warn(
-            out,
-            &claims::field_of(set),
-            &format!("no cap counts the claims for {class}; name it {advice}"),
-        );
+    let is_capped = |class: &str| {
+        rules.iter().flat_map(|rule| &rule.caps).any(|cap| cap.by_real_names(&usage.aliases).names(class))
+    };
+    for (set, requests) in usage.rows() {
+        for class in requests.keys().filter(|name| name.starts_with(claims::PREFIX)) {
+            // A container can ask for a class by name, and the scheduler then makes the claim.
+            let is_named = set.pod.all_containers().any(|container| container.names(class));
+            let field =
+                if is_named { Some(set.pod_field.clone()) } else { with_claims.map(claims::field_of) };
+            if let Some(field) = field.filter(|_| set.count > 0 && caps_devices() && !is_capped(class)) {
+                rule.warn(out, &field, &format!("no cap counts the claims for {class}; name it {advice}"));
+            }
+        }
     }
 }
 
@@ -161,23 +178,40 @@ pub fn script_counts_less(
     }
 }
 
-/// For a ReplicaSet or ReplicationController whose template shrinks. Its Pods stay as they are, and no revision
-/// records their size.
+/// For a template that shrinks in a kind that has no rollouts. Its Pods stay as they are, and no revision records
+/// their size.
 pub fn kept_pods(
     rule: &Rule,
     kind: &WorkloadKind<'_>,
-    stored: Node<'_>,
+    (stored, proposed): (Node<'_>, Node<'_>),
     (before, after): (&Usage, &Usage),
     out: &mut Findings,
 ) {
-    let never_rolls_out = kind.resource.is_native() && kind.scale.is_some() && kind.revisions.is_none();
-    let has_pods = stored.get("spec").get("replicas").raw() != "0" && after.size.pods() > 0;
-    if never_rolls_out
-        && has_pods
-        && rule.caps.iter().any(|cap| after.per_pod(0, cap) < before.per_pod(0, cap))
-    {
-        let message = "the running Pods keep the larger template and were not counted by it; delete them, or use a Deployment";
-        rule.warn(out, "spec.template", message);
+    let advice = if kind.resource.is("ray.io", "RayCluster") {
+        if proposed.get("spec").get("upgradeStrategy").get("type").is("Recreate") {
+            return;
+        }
+        "delete them"
+    } else if kind.resource.is_native() && kind.scale.is_some() && kind.revisions.is_none() {
+        if stored.get("spec").get("replicas").raw() == "0" {
+            return;
+        }
+        "delete them, or use a Deployment"
+    } else {
+        return;
+    };
+    let mut positions = BTreeMap::new();
+    positions.extend(
+        before.size.sets.iter().zip(0..).filter(|(set, _)| set.count > 0).map(|(set, at)| (&set.name, at)),
+    );
+    for (position, set) in after.size.sets.iter().enumerate().filter(|(_, set)| set.count > 0) {
+        let Some(&earlier) = positions.get(&set.name) else { continue };
+        if rule.caps.iter().any(|cap| after.per_pod(position, cap) < before.per_pod(earlier, cap)) {
+            let template = set.pod_field.strip_suffix(".spec.containers").unwrap_or(&set.pod_field);
+            let message =
+                format!("the running Pods keep the larger template and were not counted by it; {advice}");
+            rule.warn(out, template, &message);
+        }
     }
 }
 

@@ -26,9 +26,11 @@ pub fn is_harmless(old: Node<'_>, new: Node<'_>) -> bool {
             && matches!((old.field("spec"), new.field("spec")), (Ok(old), Ok(new)) if only_lowers_spec(old, new))
 }
 
-/// A suspended workload counts in full, so `suspend` changes no size.
+/// A suspended workload counts in full, so `suspend` changes no size. Kubeflow has it under `runPolicy`.
 fn only_lowers_spec(old: Node<'_>, new: Node<'_>) -> bool {
-    old.same_as(new) || old.all_pairs(new, &["suspend"], &only_lowers)
+    old.same_as(new)
+        || old.all_pairs(new, &["suspend", "runPolicy"], &only_lowers)
+            && old.get("runPolicy").all_pairs(new.get("runPolicy"), &["suspend"], &only_lowers)
 }
 
 fn only_lowers(old: Node<'_>, new: Node<'_>) -> bool {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::aliases::Aliases;
 use super::cap::Cap;
+use super::claims::Missing;
 use crate::k8s::kinds::{PodSet, Size};
 use crate::k8s::pod_resources::ResourceList;
 
@@ -21,6 +22,8 @@ pub struct Usage {
     pub requests: Vec<ResourceList>,
     /// Each ResourceClaim that Pods share, as a set of one.
     pub shared_claims: Vec<(PodSet, ResourceList)>,
+    /// The claims that add nothing to the above, because they could not be counted.
+    pub missing_claims: Vec<Missing>,
     /// Those that it asks for or that a cap names.
     pub aliases: Rc<Aliases>,
 }
@@ -35,6 +38,11 @@ pub struct Total<'u> {
 }
 
 impl Usage {
+    /// Whether all of its claims were counted.
+    pub fn is_complete(&self) -> bool {
+        self.missing_claims.is_empty()
+    }
+
     /// Each set of Pods or shared claim, with what one of them requests.
     pub fn rows(&self) -> impl Iterator<Item = (&PodSet, &ResourceList)> {
         self.size
@@ -100,20 +108,20 @@ impl Total<'_> {
     pub fn amount(&self) -> String {
         match self.unbounded() {
             Some(_) => "an unbounded amount".into(),
-            None if self.nanos == i128::MAX => "too much to count".into(),
-            None => self.cap.quantity(self.nanos).to_string(),
+            None => self.shown(self.nanos),
         }
+    }
+
+    fn shown(&self, nanos: i128) -> String {
+        if nanos == i128::MAX { "too much to count".into() } else { self.cap.quantity(nanos).to_string() }
     }
 
     /// Such as `group big: 3 × 2 hosts × 7 = 42, head: 1 × 1 = 1`.
     pub fn arithmetic(&self) -> String {
         sum(self.terms.iter().map(|term @ (set, each)| {
-            let total = if set.has_ceiling {
-                format!(" = {}", self.cap.quantity(product(term)))
-            } else {
-                String::new()
-            };
-            format!("{} × {}{total}", named_count(set), self.cap.quantity(*each))
+            let total =
+                if set.has_ceiling { format!(" = {}", self.shown(product(term))) } else { String::new() };
+            format!("{} × {}{total}", named_count(set), self.shown(*each))
         }))
     }
 }

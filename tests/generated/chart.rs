@@ -20,6 +20,7 @@ fn the_schema_of_the_values_is_current() {
     drop_descriptions(&mut settings);
     schema["$defs"] = settings["$defs"].take();
     schema["properties"]["settings"]["properties"] = settings["properties"].take();
+    schema["properties"]["settings"]["allOf"] = settings["allOf"].take();
     let parts = tidewaiter::facts().parts.into_iter();
     schema["properties"]["parts"]["properties"] =
         parts.map(|part| (part.name, json!({"$ref": "#/definitions/part"}))).collect();

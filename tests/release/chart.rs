@@ -101,9 +101,13 @@ fn the_grants_are_what_each_policy_reads(#[case] settings: Value) {
         }
     }
     if settings["interpreters"]["fromCluster"] == true {
-        // A script in the cluster may name its dependencies by a label selector.
-        for resource in ["configmaps", "persistentvolumeclaims", "secrets", "serviceaccounts"] {
-            needed.extend([format!("{resource} list"), format!("{resource} watch")]);
+        // A script in the cluster may name its dependencies by a label selector, of any kind that its policy may read.
+        for kind in granted_kinds(policy(&objects, "workloads")) {
+            let resource = kind.split_once(' ').unwrap().1.to_lowercase() + "s";
+            // Dependencies are listed within a namespace, which the host refuses at once for a cluster-scoped kind.
+            if !["namespaces", "resourceinterpretercustomizations"].contains(&&*resource) {
+                needed.extend(["get", "list", "watch"].map(|verb| format!("{resource} {verb}")));
+            }
         }
     }
     assert_eq!(rbac(&objects), needed);
@@ -223,6 +227,13 @@ fn settings_arrive_as_they_were_written() {
     "settings: {fpga: {mappings: [{kind: FpgaRegion, metadata: {name: a}, spec: {interfaceId: XYZ}}]}}",
     "interfaceId"
 )]
+#[case("module: {repository: 'registry://example.com/t'}", "repository")]
+#[case("module: {repository: example.com/Team/t}", "repository")]
+#[case("module: {repository: example.com/t/}", "repository")]
+#[case("settings: {workloadRules: [{name: a, maxResources: {gpu: 8}}]}", "gpu")]
+#[case("settings: {workloadRules: [{name: a, overMaxReplicas: clamp}]}", "maxReplicas")]
+#[case("settings: {monitor: true}", "write `mode: monitor`")]
+#[case("{settings: {maxReadMillis: 3000}, timeoutEvalSeconds: 3}", "past the 3 seconds")]
 #[case("timeoutEvalSeconds: 1", "timeoutEvalSeconds")]
 #[case("timeoutEvalSeconds: 11", "above its timeoutSeconds")]
 #[case("settings: {fpga: {fromClustre: true}}", "fromClustre")]
@@ -285,5 +296,7 @@ fn monitor_mode_claims_no_change_and_denies_no_alias() {
     );
     assert!(!clamped.audit_annotations.contains_key("clamped"));
     let pod = json!({"spec": {"containers": [{"name": "a", "resources": {"limits": {"example.com/gpu": 1}, "requests": {"example.com/gpu": 1}}}]}});
-    assert_eq!(judge("devices", "workloads", ("", "Pod"), pod).message(), None);
+    for name in ["workloads", "devices-monitor"] {
+        assert_eq!(judge("devices", name, ("", "Pod"), pod.clone()).message(), None, "{name}");
+    }
 }

@@ -1,6 +1,7 @@
 //! The JSON Schema of the settings, which Helm applies, agrees with the module's own check.
 
 use boon::{Compiler, Schemas};
+use rstest::rstest;
 use serde_json::{Value, json};
 
 use crate::{document, read, settings_problems};
@@ -73,6 +74,56 @@ fn the_schema_takes_all_that_the_module_takes_and_refuses_bad_syntax() {
             );
         }
     }
+}
+
+#[rstest]
+#[case("workloadRules: [{name: a, maxResources: {requests.nvidia.com/gpu: 8}}]", false)]
+#[case("workloadRules: [{name: a, maxResources: {limits.cpu: 8}}], interpreters: {fromCluster: true}", false)]
+#[case("workloadRules: [{name: a, maxResources: {gpu: 8}}]", false)]
+#[case("workloadRules: [{name: a, maxResources: {gpu: 8}}], interpreters: {customizations: []}", false)]
+#[case("workloadRules: [{name: a, maxResources: {gpu: 8}}], interpreters: {fromCluster: true}", true)]
+#[case(
+    "workloadRules: [{name: a, maxResources: {hugepages-1Gi: 8, ephemeral-storage: 1}}], interpreters: null",
+    true
+)]
+#[case("workloadRules: [{name: a, overMaxReplicas: clamp}]", false)]
+#[case("workloadRules: [{name: a, overMaxReplicas: clamp, maxReplicas: null}]", false)]
+#[case("workloadRules: [{name: a, overMaxReplicas: null, maxReplicas: null, maxResources: null}]", true)]
+#[case("workloadRules: [{name: a, maxReplicas: 5000000000}]", false)]
+#[case("combinedResources: [{name: a.io/a, weights: {gpu: 1}}]", false)]
+#[case("combinedResources: [{name: a.io/a, weights: {'hugepages-*': 1, 'nv*': 1}}]", true)]
+#[case("workloadKinds: [{apiVersion: apps/v1, kind: A, resource: as, podSets: [{template: a}]}]", false)]
+#[case("deviceAliases: [{name: a.io/a}]", false)]
+#[case("deviceAliases: [{name: a.io/a, resource: b.io/b, claimTemplate: c}]", false)]
+#[case("deviceAliases: [{name: a.io/a, resource: null, claimTemplate: c}]", true)]
+#[case("deviceAliases: [{name: a.io/a, resource: '', claimTemplate: c}]", true)]
+#[case("deviceAliases: [{name: kubernetes.io/a, resource: b.io/b}]", false)]
+#[case("deviceAliases: [{name: a.io/a, resource: fpga.intel.com/b}]", false)]
+#[case("deviceAliases: [{name: a.io/a, resource: deviceclass.resource.kubernetes.io/b.io}]", true)]
+#[case("deviceAliases: [{name: a.io/a, resource: b.io/b, extraResources: {cpu: 4}}]", false)]
+#[case(
+    "deviceAliases: [{name: a.io/a, resource: b.io/b, tolerations: [{key: a, operator: Exists, value: b}]}]",
+    false
+)]
+#[case("deviceAliases: [{name: a.io/a, resource: b.io/b, tolerations: [{value: b}]}]", false)]
+#[case(
+    "deviceAliases: [{name: a.io/a, resource: b.io/b, tolerations: [{operator: Exists, value: null}]}]",
+    true
+)]
+#[case("deviceAliases: [{name: a.io/a, resource: b.io/b, volumes: [{name: a}]}]", false)]
+#[case("deviceAliases: [{name: a.io/a, resource: b.io/b, volumes: [{name: a, nfs: {server: a}}]}]", false)]
+#[case(
+    "deviceAliases: [{name: a.io/a, resource: b.io/b, volumes: [{name: a, emptyDir: {}, nfs: null}]}]",
+    true
+)]
+#[case("aliasDomains: [fpga.intel.com]", false)]
+#[case("exceptions: [{rules: [fpga], until: '2027-02-30', reason: a}]", false)]
+#[case("exceptions: [{rules: [fpga], until: '2027-01-31T12:00Z', reason: a}]", false)]
+#[case("exceptions: [{rules: [fpga], until: '2028-02-29 23:59:59.5-08:00', reason: a}]", true)]
+fn the_schema_and_the_module_agree(#[case] settings: &str, #[case] is_valid: bool) {
+    let settings = document(&format!("{{{settings}}}"));
+    let problems = settings_problems(&settings);
+    assert_eq!((validator()(&settings), problems.is_empty()), (is_valid, is_valid), "{problems:?}");
 }
 
 #[test]

@@ -50,3 +50,29 @@ fn scripts_go_only_where_they_can_run() {
     }
     assert!(total < 250_000 && plain == 2, "{total} bytes, {plain} policies with no scripts");
 }
+
+#[rstest::rstest]
+#[case::a_name_that_only_a_script_counts(json!({"maxResources": {"storage": "1Ti", "cpu": 1}}))]
+#[case::no_script_is_needed(json!({"kinds": [{"apiVersion": "example.com/v1", "kind": "Kind0"}]}))]
+fn trimmed_settings_stay_valid(#[case] mut rule: Value) {
+    if helm::is_installed() {
+        rule["name"] = "a".into();
+        let values = values(json!([rule]));
+        assert_eq!(settings_problems(&values["settings"]), [""; 0]);
+        for (name, spec) in policies(&render(&values.to_string()).unwrap()) {
+            assert_eq!(settings_problems(&spec["settings"]), [""; 0], "{name}");
+        }
+    }
+}
+
+#[test]
+fn settings_that_would_overflow_the_servers_config_map_are_refused() {
+    if helm::is_installed() {
+        let rule = |n| {
+            let scope = json!({"namespaceSelector": format!("key{n}")});
+            json!({"name": format!("r{n}"), "match": scope, "maxReplicas": 1, "overMaxReplicas": "clamp", "requireDependencies": true})
+        };
+        let complaint = render(&values((0..8).map(rule).collect()).to_string()).unwrap_err();
+        assert!(complaint.contains("must fit in 1 MiB"), "{complaint}");
+    }
+}

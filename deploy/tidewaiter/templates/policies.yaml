@@ -1,4 +1,12 @@
-{{- range $policy := include "tidewaiter.policies" . | fromJsonArray }}
+{{- $given := .Values.settings | default dict }}
+{{- if $given.monitor }}{{ fail "settings.monitor is set by the chart; write `mode: monitor` at the top level or under `parts`" }}{{ end }}
+{{- $policies := include "tidewaiter.policies" . | fromJsonArray }}
+{{- $bytes := 0 }}
+{{- range $policies }}{{ $bytes = add $bytes (len (toJson .settings)) }}{{ end }}
+{{- if gt $bytes 1000000 }}
+  {{- fail (printf "the settings of the %d policies have %d bytes, and all policies of a server must fit in 1 MiB; use fewer keys in namespaceSelectors, since each gets a copy of the scripts, or set interpreters.fromCluster" (len $policies) $bytes) }}
+{{- end }}
+{{- range $policy := $policies }}
 {{- $options := pick $.Values "mode" "failurePolicy" "timeoutSeconds" "timeoutEvalSeconds" "excludedNamespaces" "namespaceExpressions" }}
 {{- range $key, $value := get ($.Values.parts | default dict) .part | default dict }}
   {{- $_ := set $options $key $value }}
@@ -6,13 +14,17 @@
 {{- /* Monitor mode would strip a query's answer. */}}
 {{- $mode := eq .part "queries" | ternary "protect" $options.mode }}
 {{- $_ := set .settings "mutate" (not (empty .mutating)) }}
-{{- if and .mutating (eq $mode "monitor") }}{{ $_ := set .settings "monitor" true }}{{ end }}
+{{- if and (eq $mode "monitor") (ne (toJson $given.mutate) "false") }}{{ $_ := set .settings "monitor" true }}{{ end }}
 {{- with $options.timeoutEvalSeconds }}
   {{- if gt (int .) (int $options.timeoutSeconds) }}{{ fail (printf "timeoutEvalSeconds of %s is above its timeoutSeconds; Kubewarden refuses that" $policy.part) }}{{ end }}
   {{- /* Kubewarden counts whole seconds on a shared timer, so the first may be over at once. */}}
   {{- $_ := set $policy.settings "maxReadMillis" (sub (mul . 1000) 1100) }}
 {{- end }}
-{{- with ($.Values.settings | default dict).maxReadMillis }}{{ $_ := set $policy.settings "maxReadMillis" . }}{{ end }}
+{{- with $given.maxReadMillis }}
+  {{- $seconds := $options.timeoutEvalSeconds | default $options.timeoutSeconds }}
+  {{- if ge (int64 .) (mul $seconds 1000) }}{{ fail (printf "settings.maxReadMillis is past the %v seconds that a request of %s may take; lower it, or raise the timeouts" $seconds $policy.part) }}{{ end }}
+  {{- $_ := set $policy.settings "maxReadMillis" . }}
+{{- end }}
 {{- $namespaces := concat ($options.namespaceExpressions | default list) (.namespaces | default list) }}
 {{- with $options.excludedNamespaces }}
   {{- $namespaces = prepend $namespaces (dict "key" "kubernetes.io/metadata.name" "operator" "NotIn" "values" .) }}

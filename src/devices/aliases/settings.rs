@@ -20,15 +20,17 @@ pub const MODE: &str = "aliasMode";
 
 /// A name that Pods may ask for in place of a real device.
 #[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "offline", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "offline", derive(schemars::JsonSchema), schemars(extend(
+    "oneOf" = [schema::has_text("resource"), schema::has_text("claimTemplate")],
+)))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct DeviceAlias {
     /// What Pods ask for, such as `example.com/gpu-small`.
-    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::resource_name()))))]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "super::schemas::alias_name"))]
     pub name: String,
     /// What they get, such as `nvidia.com/mig-1g.5gb` or `deviceclass.resource.kubernetes.io/<class>`.
     #[serde(default)]
-    #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(schema::resource_name()))))]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "super::schemas::resource"))]
     pub resource: String,
     /// In place of `resource`: a ResourceClaimTemplate in the Pod's namespace. Each unit of each container gets a claim.
     #[serde(default)]
@@ -40,7 +42,7 @@ pub struct DeviceAlias {
     factor: Option<i64>,
     /// The container gets at least this much of other devices, however many it asks for.
     #[serde(default)]
-    #[cfg_attr(feature = "offline", schemars(schema_with = "schema::quantities"))]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "super::schemas::extra_resources"))]
     extra_resources: Embedded,
     /// Allow the real resource only in a form that an alias of the namespace would yield.
     #[serde(default)]

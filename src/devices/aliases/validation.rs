@@ -6,12 +6,12 @@ use std::collections::BTreeSet;
 
 use crate::devices::fpga;
 use crate::json::{Error, Node};
-use crate::k8s::names;
+use crate::k8s::{names, pod_resources};
 use crate::suggest;
 
 /// Each source of a volume that a current Kubernetes has a driver for, with the fields that it requires.
 #[rustfmt::skip]
-const VOLUME_SOURCES: &[(&str, &[&str])] = &[
+pub const VOLUME_SOURCES: &[(&str, &[&str])] = &[
     ("configMap", &["name"]), ("csi", &["driver"]), ("downwardAPI", &[]), ("emptyDir", &[]), ("ephemeral", &["volumeClaimTemplate"]),
     ("fc", &[]), ("flexVolume", &["driver"]), ("hostPath", &["path"]), ("image", &["reference"]), ("iscsi", &["targetPortal", "iqn"]),
     ("nfs", &["server", "path"]), ("persistentVolumeClaim", &["claimName"]), ("projected", &[]), ("secret", &["secretName"]),
@@ -33,6 +33,9 @@ pub const TAINT_EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecu
 
 pub const HOST_PATH_TYPES: [&str; 7] =
     ["DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"];
+
+pub const MOUNT_KEYS: [&str; 7] =
+    ["name", "mountPath", "subPath", "subPathExpr", "readOnly", "recursiveReadOnly", "mountPropagation"];
 
 type Seen = BTreeSet<String>;
 
@@ -176,9 +179,35 @@ fn check_volume(volume: Node<'_>, seen: &mut Seen) -> Result<(), Error> {
     check_source(volume, VOLUME_SOURCES)?;
     let host_path = volume.field("hostPath")?;
     check_choice(host_path, "type", &HOST_PATH_TYPES)?;
+    let export = volume.at_path("nfs.path")?.text()?;
+    let size = volume.at_path("emptyDir.sizeLimit")?;
+    if !size.is_null() {
+        pod_resources::read_amount(size)?;
+    }
+    for source in volume.fields(["configMap", "secret"])? {
+        source.field("items")?.items()?.try_for_each(check_projected_key)?;
+    }
     first_fault(
-        host_path,
-        &[(has_parent_step(&host_path.field("path")?.text()?), "path", "must not contain `..`")],
+        volume,
+        &[
+            (has_parent_step(&host_path.field("path")?.text()?), "hostPath.path", "must not contain `..`"),
+            (!export.is_empty() && !export.starts_with('/'), "nfs.path", "expected an absolute path"),
+        ],
+    )
+}
+
+fn is_outside(path: &str) -> bool {
+    path.starts_with('/') || has_parent_step(path)
+}
+
+fn check_projected_key(item: Node<'_>) -> Result<(), Error> {
+    let (key, path) = (item.field("key")?.text()?, item.field("path")?.text()?);
+    first_fault(
+        item,
+        &[
+            (key.is_empty(), "key", "expected a key of the ConfigMap or Secret"),
+            (path.is_empty() || is_outside(&path), "path", "expected a relative path with no `..`"),
+        ],
     )
 }
 
@@ -186,7 +215,10 @@ fn check_mount(mount: Node<'_>, volumes: &Seen, seen: &mut Seen) -> Result<(), E
     let [name, path, sub_path, expression, read_only] =
         mount.fields(["name", "mountPath", "subPath", "subPathExpr", "readOnly"])?;
     let (path, sub_path, expression) = (path.text()?, sub_path.text()?, expression.text()?);
-    let is_outside = |path: &str| path.starts_with('/') || has_parent_step(path);
+    // The API server would drop a misspelt `readOnly`, and mount the volume for writing.
+    if let Some((key, _)) = mount.entries()?.find(|(key, _)| !MOUNT_KEYS.contains(&&**key)) {
+        return Err(mount.error_at(&key, format_args!("unknown key; {}", suggest::hint(&key, &MOUNT_KEYS))));
+    }
     let is_recursive = matches!(&*mount.field("recursiveReadOnly")?.text()?, "Enabled" | "IfPossible");
     check_choice(mount, "mountPropagation", &["None", "HostToContainer", "Bidirectional"])?;
     check_choice(mount, "recursiveReadOnly", &["Disabled", "Enabled", "IfPossible"])?;

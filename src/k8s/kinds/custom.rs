@@ -15,7 +15,7 @@ use crate::k8s::{ApiResource, names, split_api_version};
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct CustomKind {
     /// Such as `media.example.com/v1`.
-    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::resource_name()))))]
+    #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(format_args!(r"{0}\.{0}/{1}", schema::DNS_SUBDOMAIN, schema::DNS_LABEL)))))]
     pub api_version: String,
     /// Such as `Renderer`.
     #[cfg_attr(

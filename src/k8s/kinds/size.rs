@@ -18,6 +18,8 @@ pub struct Size {
     pub reported_pods: Option<i64>,
     /// Whether a script gave the requests, so that the containers behind them are not known.
     pub is_scripted: bool,
+    /// A container that a child of the workload adds to each Pod. It counts only for that child.
+    pub childs_sidecar: Option<Box<Container>>,
 }
 
 /// A number of identical Pods.
@@ -64,6 +66,9 @@ pub enum SizeError {
     /// An object that the field refers to is missing or cannot be used.
     #[error("{message}")]
     Reference { field: String, message: String },
+    /// It refers to more objects than one request may read.
+    #[error("{0}")]
+    TooManyReferences(String),
     /// A cluster read failed.
     #[error("{0}")]
     Read(String),
@@ -127,6 +132,15 @@ impl Size {
     pub fn pods(&self) -> i64 {
         self.reported_pods
             .unwrap_or_else(|| self.sets.iter().fold(0, |sum, set| sum.saturating_add(set.count)))
+    }
+
+    /// The most that the workload's children may run: with each surge, and with their own sidecar.
+    pub fn at_peak(mut self) -> Self {
+        for set in &mut self.sets {
+            set.count = set.count.saturating_add(set.surge_pods());
+            set.pod.containers.extend(self.childs_sidecar.as_deref().cloned());
+        }
+        self
     }
 
     /// A set that has no ceiling.
@@ -217,6 +231,11 @@ impl Surge {
             _ => (field.count()?.unwrap_or(0), false),
         };
         Ok(Self { field: field.path.clone(), amount, is_percent })
+    }
+
+    /// The same surge, for a controller that never adds more Pods than `count`.
+    pub(super) fn at_most(self, count: i64) -> Self {
+        Self { amount: self.amount.min(if self.is_percent { 100 } else { count }), ..self }
     }
 
     /// The Pods that it adds to `count`. A percentage is rounded up, and nothing is added to none.

@@ -262,6 +262,10 @@ fn a_cap_counts_what_the_alias_becomes(#[case] alias: Value, #[case] capped: &st
 #[case(json!({"volumes": []}), "one of the alias's volumes")]
 #[case(json!({"volumeMounts": [{"name": "shm"}]}), "expected a path")]
 #[case(json!({"volumeMounts": [{"name": "shm", "mountPath": "/a", "subPath": "../b"}]}), "relative path")]
+#[case(json!({"volumes": [{"name": "shm", "emptyDir": {"sizeLimit": "16GB"}}]}), "emptyDir.sizeLimit")]
+#[case(json!({"volumes": [{"name": "shm", "nfs": {"server": "a", "path": "b"}}]}), "nfs.path: expected an absolute path")]
+#[case(json!({"volumes": [{"name": "shm", "configMap": {"name": "a", "items": [{"key": "b"}]}}]}), "items[0].path: expected a relative")]
+#[case(json!({"volumeMounts": [{"name": "shm", "mountPath": "/a", "readonly": true}]}), "readonly: unknown key")]
 #[case(json!({"volumeMounts": [{"name": "shm", "mountPath": "/a", "readOnly": "yes"}]}), "readOnly")]
 fn settings_that_would_give_a_refused_pod_are_refused(#[case] keys: Value, #[case] expected: &str) {
     let problems = validate_settings(&aliases(&[large(&keys)])).unwrap_err();

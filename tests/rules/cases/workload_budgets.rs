@@ -99,6 +99,71 @@ fn claims_are_read_once_and_only_for_a_cap_on_a_class() {
         .is_denied(403, "the ResourceClaim \"../x\"");
 }
 
+#[test]
+fn missing_claims_are_named_with_all_other_problems() {
+    let request = claiming(
+        json!([{"name": "a", "resourceClaimTemplateName": "one"}, {"name": "b", "resourceClaimTemplateName": "two"}]),
+    );
+    let settings = rule(&json!({"maxReplicas": 1, "maxResources": {CLASS: 9}, "message": "Ask us"}));
+    let response = validate_in(&[], &request, &settings);
+    for fragment in
+        ["\"one\" does not exist", "\"two\" does not exist", "create it first. Ask us", "(maxReplicas)"]
+    {
+        response.is_denied(403, fragment);
+    }
+}
+
+#[test]
+fn a_claim_that_was_already_missing_stops_only_growth() {
+    let stored = own_claims()["object"].take();
+    let judge = |spec: Value| {
+        validate_in(&[], &update(&stored, &merged(&stored, &json!({"spec": spec}))), &cap(CLASS, 9))
+    };
+    judge(json!({"template": {"metadata": {"annotations": {"a": "b"}}}})).warns("\"web\" does not exist");
+    judge(json!({"replicas": 3})).is_denied(403, "\"web\" does not exist");
+}
+
+#[test]
+fn a_training_job_can_be_suspended_while_the_cluster_cannot_be_read() {
+    let template =
+        merged(&gpus(0), &json!({"spec": {"resourceClaims": [{"resourceClaimTemplateName": "web"}]}}));
+    let job = object(
+        "kubeflow.org/v1",
+        "PyTorchJob",
+        json!({"pytorchReplicaSpecs": {"Worker": {"template": template}}}),
+    );
+    let request = update(&job, &merged(&job, &json!({"spec": {"runPolicy": {"suspend": true}}})));
+    let refused = Cluster::default().with_broken("ResourceClaimTemplate", Err(ReadError::NotGranted));
+    call(&payload(&request, &cap(CLASS, 9)), refused).warns("was not checked");
+}
+
+#[rstest]
+fn a_class_that_no_cap_names_gets_a_warning(#[values(CLASS, "example.com/gpu")] name: &str) {
+    let aliases = json!({"deviceAliases": [{"name": "example.com/gpu", "resource": CLASS}]});
+    let judge = |capped| {
+        validate(&create(&deployment(2, &pod(&json!({name: 4})))), &merged(&cap(capped, 8), &aliases))
+    };
+    judge(GPU).warns(&format!("spec.template.spec.containers: no cap counts the claims for {CLASS}"));
+    for capped in [CLASS, "example.com/gpu"] {
+        assert_eq!(judge(capped).passes().warnings(), "");
+    }
+}
+
+#[rstest]
+fn what_has_no_ceiling_passes_only_with_a_warning(
+    #[values(cap(GPU, 8), rule(&json!({"maxReplicas": 8})))] settings: Value,
+) {
+    let cluster = |least| {
+        ray(
+            json!({"enableInTreeAutoscaling": true, "workerGroupSpecs": [{"minReplicas": least, "template": gpus(8)}]}),
+        )
+    };
+    validate(&update(&cluster(1), &cluster(500)), &settings)
+        .warns("maxReplicas: the workload can grow without limit");
+    validate(&create(&object("apps/v1", "DaemonSet", json!({"template": gpus(1)}))), &settings)
+        .warns("one Pod on each node");
+}
+
 #[rstest]
 #[case("example.com/gpu", GPU)]
 #[case("fpga.intel.com/loop", AF)]

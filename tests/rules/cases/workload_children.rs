@@ -3,7 +3,7 @@
 use rstest::rstest;
 use serde_json::{Value, json};
 
-use super::workload_sizes::{GPU, cap, gpus, object, ray, rule};
+use super::workload_sizes::{GPU, cap, gpus, object, ray, rule, scale_of};
 use crate::support::*;
 
 const CONTROLLER: &str = "system:serviceaccount:kube-system:replicaset-controller";
@@ -78,6 +78,49 @@ fn the_chain_may_pass_through_a_smaller_owner() {
     let workers = create(&owned(&workload("StatefulSet", 8, 1), &leader));
     let settings = rule(&json!({"maxReplicas": 4, "overMaxReplicas": "clamp", "maxResources": {GPU: 4}}));
     validate_in(&[set, leaders, leader], &workers, &settings).passes();
+}
+
+#[test]
+fn a_child_may_have_its_owners_surge() {
+    let strategy = json!({"rollingUpdateConfiguration": {"maxSurge": 9}});
+    let spec = json!({"replicas": 4, "leaderWorkerTemplate": {"workerTemplate": gpus(2)}, "rolloutStrategy": strategy});
+    let set = [object("leaderworkerset.x-k8s.io/v1", "LeaderWorkerSet", spec)];
+    let settings = rule(&json!({"maxReplicas": 4, "maxResources": {GPU: 8}}));
+    validate(&create(&set[0]), &settings).passes();
+    let leaders = |replicas| create(&owned(&workload("StatefulSet", replicas, 2), &set[0]));
+    validate_in(&set, &leaders(8), &settings).passes();
+    validate_in(&set, &leaders(9), &settings).is_denied(403, "request 18");
+}
+
+fn inference_service(most: i64) -> Value {
+    let predictor = json!({"maxReplicas": most, "containers": [container(&json!({"cpu": 1}))]});
+    object("serving.kserve.io/v1beta1", "InferenceService", json!({"predictor": predictor}))
+}
+
+#[test]
+fn a_knative_child_may_add_its_sidecar() {
+    let (owner, settings) = ([inference_service(4)], cap("cpu", 4));
+    validate(&create(&owner[0]), &settings).passes();
+    let child = |most: &str| {
+        let metadata = json!({"annotations": {"autoscaling.knative.dev/max-scale": most}});
+        let template = json!({"metadata": metadata, "spec": pod(&json!({"cpu": 1}))["spec"]});
+        create(&owned(&object("serving.knative.dev/v1", "Service", json!({"template": template})), &owner[0]))
+    };
+    validate_in(&owner, &child("4"), &settings).passes();
+    validate_in(&owner, &child("5"), &settings).is_denied(403, "5 × 1025m");
+}
+
+#[rstest]
+fn an_autoscaler_may_scale_a_child_up_to_its_owners_size(
+    #[values(json!({"maxReplicas": 10}), json!({"maxResources": {"cpu": 10}}))] limit: Value,
+) {
+    let owner = inference_service(30);
+    let child = owned(&deployment(10, &pod(&json!({"cpu": 1}))), &owner);
+    let autoscaler = "system:serviceaccount:kube-system:horizontal-pod-autoscaler";
+    let scale = |to| by(autoscaler, &scale_of(&child, "deployments", 10, to));
+    let cluster = [owner, child.clone()];
+    validate_in(&cluster, &scale(30), &rule(&limit)).passes();
+    validate_in(&cluster, &scale(31), &rule(&limit)).is_denied(403, "31");
 }
 
 #[test]

@@ -109,6 +109,46 @@ fn a_finished_rollout_costs_no_read_but_its_template_counts() {
     validate(&update(&web(1, 4), &web(4, 1)), &cap(GPU, 4)).is_denied(403, "an older template can still run");
 }
 
+#[rstest]
+#[case("Deployment", json!({"paused": true}))]
+#[case("StatefulSet", json!({"updateStrategy": {"rollingUpdate": {"partition": 4}}}))]
+fn one_edit_cannot_shrink_the_template_hold_the_rollout_and_grow(#[case] kind: &str, #[case] hold: Value) {
+    let (large, grown) = (settled(kind, 0, 50), settled(kind, 4, 1));
+    validate(&update(&large, &grown), &cap(GPU, 4)).passes();
+    let held = with_spec(&grown, hold);
+    validate_in(&[], &update(&large, &held), &cap(GPU, 4)).is_denied(403, "50 each");
+    validate_in(&[], &update(&settled(kind, 0, 2), &held), &cap(GPU, 5)).passes();
+}
+
+#[test]
+fn a_paused_deployment_scales_its_newest_replica_set_after_a_rollback() {
+    let (cluster, grown) =
+        ([replica_set("1", 0, 2), replica_set("2", 0, 50)], with_spec(&web(4, 1), json!({"paused": true})));
+    validate_in(&cluster, &update(&web(0, 2), &grown), &cap(GPU, 5)).is_denied(403, "50 each");
+}
+
+#[test]
+fn a_denial_names_the_surge_beside_the_size() {
+    validate(&create(&surging(5, &json!(30))), &cap(GPU, 4))
+        .is_denied(403, "request 5 of")
+        .is_denied(403, "5 + 30 Pods");
+}
+
+#[test]
+fn a_ray_cluster_keeps_the_pods_of_a_larger_template() {
+    let cluster = |replicas, each| {
+        ray(json!({"workerGroupSpecs": [{"groupName": "a", "replicas": replicas, "template": gpus(each)}]}))
+    };
+    validate(&update(&cluster(1, 8), &cluster(2, 4)), &cap(GPU, 8))
+        .warns("spec.workerGroupSpecs[0].template: the running Pods keep the larger template");
+    let recreated = with_spec(&cluster(2, 4), json!({"upgradeStrategy": {"type": "Recreate"}}));
+    for (old, new) in
+        [(cluster(1, 8), recreated), (cluster(0, 8), cluster(2, 4)), (cluster(1, 4), cluster(2, 4))]
+    {
+        assert_eq!(validate(&update(&old, &new), &cap(GPU, 8)).passes().warnings(), "");
+    }
+}
+
 #[test]
 fn a_partition_cannot_start_pods_of_an_old_revision() {
     let state = json!({"spec": {"updateStrategy": {"rollingUpdate": {"partition": 9}}}, "status": {"currentRevision": "2", "updateRevision": "3"}});

@@ -166,6 +166,8 @@ fn roles(version: &str, kind: &str, map: &str) -> Value {
 #[case::spark_devices_in_conf(spark(json!({"sparkConf": {"spark.executor.resource.gpu.amount": "2", "spark.executor.resource.gpu.vendor": "nvidia.com"}})), GPU, "4")]
 #[case::spark_template_and_sidecar(spark(json!({"executor": {"template": gpus(1), "sidecars": gpus(2)["spec"]["containers"]}})), GPU, "6")]
 #[case::spark_dynamic_by_conf(spark(json!({"dynamicAllocation": {"enabled": false}, "sparkConf": {"spark.dynamicAllocation.enabled": "true"}})), "cpu", "unbounded")]
+#[case::spark_bounds_of_a_disabled_block(spark(json!({"dynamicAllocation": {"maxExecutors": 4}, "sparkConf": {"spark.dynamicAllocation.enabled": "true"}})), "cpu", "unbounded")]
+#[case::spark_no_gpu_leaves_the_conf(spark(json!({"executor": {"gpu": {"name": GPU, "quantity": 0}}, "sparkConf": {"spark.executor.resource.gpu.amount": "2", "spark.executor.resource.gpu.vendor": "nvidia.com"}})), GPU, "4")]
 #[case::spark_runs_one_at_a_time(scheduled_spark("Forbid"), "cpu", "3")]
 #[case::spark_runs_overlap(scheduled_spark("Allow"), "cpu", "unbounded")]
 #[case::flink_one_slot(flink(json!({})), "cpu", "5")]

@@ -5,7 +5,7 @@
   {{- /* Only fromCluster promises that the CRD exists. The audit scanner skips a "*", and fails on a missing kind. */}}
   audit: {{ not (empty $section.fromCluster) }}
   {{- /* To find a conflict, it only needs to know which operations the settings implement. */}}
-  settings: {"interpreters": {{ include "tidewaiter.trimScripts" (dict "section" $section "keep" list "stubs" .functions) }}}
+  settings: {"interpreters": {{ include "tidewaiter.trimScripts" (dict "section" $section "keep" list "functions" .functions) }}}
   rules:
     {{- range .part.routes.customizations }}
     - {{ empty $section.fromCluster | ternary (merge (dict "apiVersions" (list "*")) .) . | toJson }}

@@ -26,11 +26,9 @@
 {{- range $name, $kinds := $needed }}
   {{- $candidates := get $part.reads $name }}
   {{- if eq $name "dependencies" }}
-    {{- /* Only a script can name dependencies by a label selector, which takes a list. */}}
-    {{- $verbs := $.scripted | ternary (list "get" "list" "watch") (list "get") }}
     {{- $candidates = list }}
     {{- range concat $part.reads.dependencies ($.root.Values.dependencyKinds | default list) }}
-      {{- $candidates = append $candidates (merge (dict "verbs" $verbs) .) }}
+      {{- $candidates = append $candidates (merge (dict "verbs" (list "get")) .) }}
     {{- end }}
   {{- end }}
   {{- $builtIn := list }}
@@ -44,6 +42,10 @@
   {{- range $candidates }}
     {{- if or (not .of) (has .of $builtIn) }}{{ $grants = append $grants (omit . "of") }}{{ end }}
   {{- end }}
+{{- end }}
+{{- /* A script can name dependencies of any granted kind by a label selector. A list that RBAC refuses hangs the server. */}}
+{{- if and .scripted (hasKey $needed "dependencies") }}
+  {{- range $grants }}{{ $_ := set . "verbs" (list "get" "list" "watch") }}{{ end }}
 {{- end }}
 {{- if dig "interpreters" "fromCluster" false .settings }}{{ $grants = concat $grants .root.parts.interpreters.reads.customizations }}{{ end }}
 {{- if .settings.fpga.fromCluster }}{{ $grants = concat $grants .root.parts.devices.reads.mappings }}{{ end }}

@@ -57,7 +57,7 @@
   {{- range $key, $operations := .root.part.scripts }}
     {{- range $.rules }}{{ if hasKey . $key }}{{ $keep = concat $keep $operations | uniq }}{{ end }}{{ end }}
   {{- end }}
-  {{- $_ := set $settings "interpreters" (include "tidewaiter.trimScripts" (dict "section" $interpreters "keep" $keep) | fromJson) }}
+  {{- $_ := set $settings "interpreters" (include "tidewaiter.trimScripts" (dict "section" $interpreters "keep" $keep "functions" .root.functions) | fromJson) }}
 {{- end }}
 {{- if $capped }}{{ $settings = merge $settings (pick .root.settings "deviceAliases" "combinedResources") }}{{ end }}
 {{- if $settings.deviceAliases }}{{ $_ := set $settings "aliasMode" "ignore" }}{{ end }}

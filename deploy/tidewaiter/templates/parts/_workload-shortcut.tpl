@@ -18,7 +18,15 @@ webhook for Pods costs each Pod of the cluster.
         {{- $_ := set $resources (print (include "tidewaiter.group" .apiVersion) "/" .resource) (omit $row "scale") }}
       {{- end }}
     {{- end }}
-    {{- if $kinds }}{{ $rules = append $rules (empty .rule.kinds | ternary .rule (merge (dict "kinds" $kinds) .rule)) }}{{ end }}
+    {{- $rule := omit .rule "maxResources" }}
+    {{- if .rule.kinds }}{{ $_ := set $rule "kinds" $kinds }}{{ end }}
+    {{- /* A name that no Pod can request, such as `storage`, is valid only beside scripts. */}}
+    {{- $caps := dict }}
+    {{- range $name, $limit := .rule.maxResources }}
+      {{- if or (contains "/" $name) (hasPrefix "hugepages-" $name) (has $name $.root.part.names.limitRanges) }}{{ $_ := set $caps $name $limit }}{{ end }}
+    {{- end }}
+    {{- with $caps }}{{ $_ := set $rule "maxResources" . }}{{ end }}
+    {{- if $kinds }}{{ $rules = append $rules $rule }}{{ end }}
   {{- end }}
   {{- if $rules }}
     {{- $webhookRules := include "tidewaiter.workloadRules.webhookRules" (dict "root" .root "covered" $resources) | fromJsonArray }}

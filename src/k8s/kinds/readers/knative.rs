@@ -32,9 +32,14 @@ pub fn size(_: &WorkloadKind<'_>, object: &Field<'_>, _: &dyn Sizing) -> Result<
     Ok(size)
 }
 
-/// The sidecar in each Pod. Annotations can change its requests.
+/// The sidecar in each Pod.
+pub(super) fn default_queue_proxy() -> Container {
+    Container::injected(25, 0)
+}
+
+/// Annotations can change the sidecar's requests.
 fn queue_proxy(annotations: &Field<'_>) -> Result<Container, Error> {
-    let mut container = Container::injected(25, 0);
+    let mut container = default_queue_proxy();
     for resource in ["cpu", "memory", "ephemeral-storage"] {
         let request = annotations
             .key(&["queue.sidecar.serving.knative.dev/", resource, "-resource-request"].concat())?;

@@ -57,6 +57,8 @@ pub fn size(_: &WorkloadKind<'_>, object: &Field<'_>, sizing: &dyn Sizing) -> Re
         };
         service.add(&["canary ", &name].concat(), &component, Some(count))?;
     }
+    service.size.childs_sidecar =
+        (!service.is_standard).then(|| super::knative::default_queue_proxy().into());
     Ok(service.size)
 }
 

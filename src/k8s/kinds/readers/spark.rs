@@ -84,16 +84,15 @@ impl<'a> Application<'a> {
     fn executors(&self) -> Result<PodSet, Error> {
         let (set, instances) =
             (self.one_pod("executor")?, self.setting("executor.instances", "spark.executor.instances")?);
-        if !self.spec.at("dynamicAllocation.enabled")?.is_true()?
-            && !self.conf.key("spark.dynamicAllocation.enabled")?.is_true()?
-        {
+        let is_enabled_in_spec = self.spec.at("dynamicAllocation.enabled")?.is_true()?;
+        if !is_enabled_in_spec && !self.conf.key("spark.dynamicAllocation.enabled")?.is_true()? {
             return set.times(instances.text_count()?.unwrap_or(DEFAULT_EXECUTORS), "", &instances);
         }
         let bound = |name: &str| {
-            let field = self.setting(
-                &["dynamicAllocation.", name].concat(),
-                &["spark.dynamicAllocation.", name].concat(),
-            )?;
+            let (path, key) =
+                (["dynamicAllocation.", name].concat(), ["spark.dynamicAllocation.", name].concat());
+            // The operator passes on the fields of `dynamicAllocation` only if that block is enabled.
+            let field = if is_enabled_in_spec { self.setting(&path, &key)? } else { self.conf.key(&key)? };
             Ok::<_, Error>((field.text_count()?, field))
         };
         match bound("maxExecutors")? {
@@ -185,9 +184,10 @@ impl<'a> Application<'a> {
             }
         }
         let gpu = self.spec.at(role)?.at("gpu")?;
-        if let Some(count) = gpu.at("quantity")?.count()? {
-            container
-                .set_request(&gpu.node.field("name")?.text()?, Quantity::from_units(count, Format::Decimal));
+        let name = gpu.node.field("name")?.text()?;
+        // The operator ignores a request for none, and leaves what `sparkConf` or the template asks for.
+        if let Some(count) = gpu.at("quantity")?.count()?.filter(|count| *count > 0 && !name.is_empty()) {
+            container.set_request(&name, Quantity::from_units(count, Format::Decimal));
         }
         Ok(())
     }
