@@ -32,5 +32,6 @@ runs:
         add --settings= "$SETTINGS"
         add "" "$ARGUMENTS"
         command+=(--)
+        [[ $PATHS =~ [^[:space:]] ]] || echo "::notice::No paths were given, so only the settings are checked."
         add "" "$PATHS"
         "${command[@]}"

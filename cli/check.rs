@@ -81,6 +81,8 @@ struct Checked<'a> {
 }
 
 impl Reports for Checked<'_> {
+    const COMMAND: &'static str = "tidewaiter check";
+
     fn run<T: Send>(self, render: impl Fn(&Report) -> T + Sync) -> (Vec<T>, Run) {
         let threads = Threads::new("Checking", self.check.count());
         let mut results = Vec::with_capacity(self.check.count());

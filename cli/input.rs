@@ -1,6 +1,6 @@
 //! Files, folders and standard input.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
@@ -86,33 +86,43 @@ pub fn ensure_one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> any
 /// The files at `paths`, each once. Folders are searched in name order, without their hidden entries.
 /// A path that cannot be searched is listed too, so that reading it reports the cause.
 pub fn files(paths: &[PathBuf]) -> Vec<PathBuf> {
+    files_except(paths, |_| false)
+}
+
+/// Like [`files`], without the files and folders that are excluded.
+pub fn files_except(paths: &[PathBuf], is_excluded: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let (mut files, mut folders, mut has_links) = (Vec::new(), HashSet::new(), false);
-    for path in paths {
-        if is_stdin(path) || !path.is_dir() {
-            files.push(path.clone());
+    // Links can lead to one folder in many ways. They wait here, so that a file is found by its real path first.
+    let mut pending = VecDeque::from_iter(paths.iter().filter(|path| !is_excluded(path)).cloned());
+    let mut is_new = |folder: &Path| folder.canonicalize().map_or(true, |folder| folders.insert(folder));
+    while let Some(path) = pending.pop_front() {
+        if is_stdin(&path) || !path.is_dir() {
+            files.push(path);
+            continue;
+        }
+        if !is_new(&path) {
             continue;
         }
         let is_wanted = |entry: &DirEntry| {
-            let is_visible = entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-            // Links can lead to one folder in many ways.
-            is_visible
-                && (!entry.file_type().is_dir()
-                    || entry.path().canonicalize().map_or(true, |folder| folders.insert(folder)))
+            !entry.file_name().as_encoded_bytes().starts_with(b".")
+                && !is_excluded(entry.path())
+                && (!entry.file_type().is_dir() || is_new(entry.path()))
         };
-        for entry in
-            WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted)
+        for entry in WalkDir::new(&path).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_wanted)
         {
             match entry {
+                Ok(link) if link.path_is_symlink() => {
+                    let target = link.path();
+                    if target.is_dir() || has_extension(target) && (target.is_file() || !target.exists()) {
+                        has_links = true;
+                        pending.push_back(link.into_path());
+                    }
+                }
                 Ok(entry) if entry.file_type().is_file() && has_extension(entry.path()) => {
-                    has_links |= entry.path_is_symlink();
                     files.push(entry.into_path());
                 }
-                Err(error) if error.loop_ancestor().is_none() => {
-                    files.extend(
-                        error.path().filter(|path| path.is_dir() || has_extension(path)).map(Path::to_owned),
-                    );
-                }
-                _ => {}
+                Ok(_) => {}
+                Err(error) => files.extend(error.path().map(Path::to_owned)),
             }
         }
     }

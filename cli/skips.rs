@@ -4,49 +4,116 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use tidewaiter::json::Node;
+use tidewaiter::offline::yaml;
 
 use crate::input;
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
-const OTHER_NAMES: [&str; 2] = ["Chart.yaml", crate::test::FILE_NAME];
 
 /// The keys of a kustomization that name patches and the like, each as a path or as an object with a `path`.
-const PATCH_KEYS: [&str; 6] =
-    ["patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "configurations", "transformers"];
+#[rustfmt::skip]
+const PATCH_KEYS: [&str; 7] =
+    ["patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "configurations", "transformers", "crds"];
 
 /// Knows which of some files belong to Helm or Kustomize.
 pub struct Skips {
-    patches: HashSet<PathBuf>,
+    /// What kustomizations name that is no resource.
+    named: HashSet<PathBuf>,
 }
 
 impl Skips {
     /// Reads the kustomization in each folder above one of `files`.
     pub fn new(files: &[PathBuf]) -> Self {
-        let folders: HashSet<_> = files.iter().flat_map(|file| file.ancestors().skip(1)).collect();
-        let mut patches = HashSet::new();
-        for (folder, name) in folders.into_iter().flat_map(|folder| KUSTOMIZATIONS.map(|name| (folder, name)))
-        {
-            let Ok(document) = input::document(&folder.join(name)) else { continue };
-            let Ok(parsed) = document.parse() else { continue };
-            let entries =
-                PATCH_KEYS.iter().flat_map(|key| parsed.root().get(key).items().into_iter().flatten());
-            let path = |entry: Node<'_>| {
-                folder.join(&*entry.text().or(entry.get("path").text()).ok()?).canonicalize().ok()
-            };
-            patches.extend(entries.filter_map(path));
+        let parents = HashSet::<_>::from_iter(files.iter().filter_map(|file| file.parent()));
+        let parents = Vec::from_iter(
+            parents.iter().filter_map(|folder| Path::new(".").join(folder).canonicalize().ok()),
+        );
+        let mut named = HashSet::new();
+        for folder in HashSet::<_>::from_iter(parents.iter().flat_map(|parent| parent.ancestors())) {
+            let paths =
+                KUSTOMIZATIONS.iter().filter_map(|name| other_files(folder, &folder.join(name))).flatten();
+            named.extend(paths.filter_map(|path| folder.join(path).canonicalize().ok()));
         }
-        Self { patches }
+        Self { named }
     }
 
     /// Whether the file is a Chart.yaml, a kustomization, one of its patches or a file of test cases.
     pub fn is_no_manifest(&self, file: &Path) -> bool {
-        KUSTOMIZATIONS.iter().chain(&OTHER_NAMES).any(|name| file.ends_with(name))
-            || !self.patches.is_empty() && file.canonicalize().is_ok_and(|file| self.patches.contains(&file))
+        KUSTOMIZATIONS
+            .iter()
+            .chain(&["Chart.yaml"])
+            .chain(&crate::test::FILE_NAMES)
+            .any(|name| file.ends_with(name))
+            || !self.named.is_empty() && file.canonicalize().is_ok_and(|file| self.named.contains(&file))
     }
+}
+
+/// The paths in a kustomization, from its `folder`, that are not among its resources.
+fn other_files(folder: &Path, kustomization: &Path) -> Option<Vec<String>> {
+    let bytes = std::fs::read(kustomization).ok()?;
+    let mut paths = Vec::from_iter(yaml::decode(&bytes).ok()?.lines().filter_map(commented_patch));
+    let Some(document) = yaml::read_one(&bytes).ok()? else { return Some(paths) };
+    let parsed = document.parse().ok()?;
+    let root = parsed.root();
+    paths.extend(
+        PATCH_KEYS.iter().flat_map(|key| items(root, key)).chain([root.get("openapi")]).filter_map(path_of),
+    );
+    let generators = ["configMapGenerator", "secretGenerator"].iter().flat_map(|key| items(root, key));
+    // A generator's file is `path` or `key=path`.
+    let sources = generators.flat_map(|generator| items(generator, "files")).filter_map(path_of);
+    paths.extend(sources.map(|source| source.rsplit('=').next().unwrap_or_default().into()));
+    // A transformer's file names its patches from the same folder.
+    let transformers = items(root, "transformers").filter_map(path_of);
+    for transformer in transformers.flat_map(|path| input::documents(&folder.join(path)).unwrap_or_default())
+    {
+        let Ok(parsed) = transformer.parse() else { continue };
+        paths.extend(items(parsed.root(), "paths").chain([parsed.root()]).filter_map(path_of));
+    }
+    Some(paths)
+}
+
+fn items<'a>(object: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
+    object.get(key).items().into_iter().flatten()
+}
+
+fn path_of(entry: Node<'_>) -> Option<String> {
+    entry.text().or(entry.get("path").text()).ok().filter(|path| !path.is_empty()).map(String::from)
+}
+
+/// kubebuilder writes its optional patches as comments, such as `#- path: patches/webhook_in_widgets.yaml`.
+fn commented_patch(line: &str) -> Option<String> {
+    let entry = line.trim().strip_prefix('#')?.trim_start().strip_prefix("- ")?;
+    Some(entry.trim_start_matches("path:").trim()).filter(|path| path.contains("patch")).map(String::from)
 }
 
 /// Whether the file is a Helm template, which is not YAML until it is rendered.
 pub fn is_chart_template(file: &Path) -> bool {
     file.ancestors()
         .any(|folder| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file())
+}
+
+/// Whether a file holds no Kubernetes object. It need not be valid YAML, unless it mentions `apiVersion`.
+pub fn is_of_another_tool(bytes: &[u8]) -> bool {
+    // Such as Grafana's `apiVersion: 1`, or a chart's `kind: Deployment`.
+    let is_foreign = |document: &yaml::Document| {
+        document.parse().is_ok_and(|parsed| {
+            let keys = parsed.root().fields([
+                "apiVersion",
+                "kind",
+                "metadata",
+                "spec",
+                "items",
+                "request",
+                "object",
+            ]);
+            keys.is_ok_and(|[version, kind, rest @ ..]| {
+                (version.is_null() || kind.is_null()) && rest.iter().all(|value| value.is_null())
+            })
+        })
+    };
+    yaml::decode(bytes).is_ok_and(|text| {
+        let mut sections = yaml::sections(&text).into_iter();
+        !text.contains("apiVersion")
+            || sections.all(|section| section.read().is_ok_and(|all| all.iter().all(is_foreign)))
+    })
 }

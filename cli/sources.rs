@@ -1,13 +1,14 @@
 //! The arguments that name manifests, settings and the objects of a cluster.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use globset::{Glob, GlobMatcher};
-use tidewaiter::offline::{Executor, Inputs, Loaded, parse_namespace, yaml};
+use tidewaiter::offline::{Executor, Inputs, Loaded, parse_namespace};
 
 use crate::input;
-use crate::skips::{Skips, is_chart_template};
+use crate::skips::{Skips, is_chart_template, is_of_another_tool};
 use crate::threads::Threads;
 
 #[derive(clap::Args)]
@@ -40,6 +41,10 @@ fn parse_glob(pattern: &str) -> Result<GlobMatcher, globset::Error> {
     Ok(Glob::new(pattern.trim_start_matches("./").trim_end_matches('/'))?.compile_matcher())
 }
 
+fn real_paths(paths: &[PathBuf]) -> HashSet<PathBuf> {
+    paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+}
+
 impl Sources {
     /// `old` are further paths that the command reads.
     pub fn ensure_one_stdin(&self, old: &[PathBuf]) -> anyhow::Result<()> {
@@ -48,16 +53,24 @@ impl Sources {
 
     /// `old` names the objects that the inputs update.
     pub fn load(&self, old: &[PathBuf]) -> Loaded {
-        let (old, cluster) = (self.files(old), self.files(&self.cluster));
-        // An input folder may contain the files of `-s`, `--old` and `--cluster`. They are not judged.
-        let option_files: Vec<_> = self.settings.iter().chain(&old).chain(&cluster).collect();
-        let is_option_file = |file: &PathBuf| {
-            option_files.iter().any(|other| {
-                file.file_name() == other.file_name() && file.canonicalize().ok() == other.canonicalize().ok()
+        let options = Vec::from_iter(self.settings.iter().chain(old).chain(&self.cluster).cloned());
+        let (mut inputs, old, cluster) =
+            (self.files(&self.paths), self.files(old), self.files(&self.cluster));
+        // An input folder may contain the files of `-s`, `--old` and `--cluster`, or lie within their folders.
+        // The path that names a file more closely decides whether it is judged.
+        let option_files = self.settings.iter().chain(&old).chain(&cluster);
+        let option_files = HashSet::<_>::from_iter(option_files.filter_map(|file| file.canonicalize().ok()));
+        let names = HashSet::<_>::from_iter(option_files.iter().filter_map(|file| file.file_name()));
+        let (input_paths, option_paths) = (real_paths(&self.paths), real_paths(&options));
+        inputs.retain(|file| {
+            let real =
+                file.file_name().filter(|name| names.contains(name)).and_then(|_| file.canonicalize().ok());
+            real.filter(|real| option_files.contains(real)).is_none_or(|real| {
+                let distance = |paths: &HashSet<_>| real.ancestors().position(|above| paths.contains(above));
+                distance(&input_paths)
+                    .is_some_and(|input| distance(&option_paths).is_none_or(|option| input <= option))
             })
-        };
-        let mut inputs = self.files(&self.paths);
-        inputs.retain(|file| !is_option_file(file) || self.paths.contains(file));
+        });
         let required = self.paths.iter().filter(|_| !self.any_files);
         Loaded {
             inputs: self.read(&inputs),
@@ -68,8 +81,7 @@ impl Sources {
     }
 
     fn files(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
-        let mut files = input::files(paths);
-        files.retain(|file| !self.is_excluded(file, paths));
+        let mut files = input::files_except(paths, |path| self.is_excluded(path, paths));
         let skips = Skips::new(&files);
         files.retain(|file| match self.any_files {
             true => !skips.is_no_manifest(file) && !is_chart_template(file),
@@ -93,12 +105,7 @@ impl Sources {
     fn read(&self, files: &[PathBuf]) -> Inputs {
         let threads = Threads::new("Reading", files.len());
         let read = |path: &PathBuf| match input::bytes(path) {
-            // Such a file need not even be valid YAML.
-            Ok(bytes)
-                if self.any_files && yaml::decode(&bytes).is_ok_and(|text| !text.contains("apiVersion")) =>
-            {
-                [Inputs::default()]
-            }
+            Ok(bytes) if self.any_files && is_of_another_tool(&bytes) => [Inputs::default()],
             Ok(bytes) => [Inputs::read_with((&input::name(path), &bytes), &threads)],
             Err(problem) => [problem.into()],
         };

@@ -20,7 +20,7 @@ const PARTS: &[Part] = &[
     crate::hooks::PART,
 ];
 
-fn sections() -> impl Iterator<Item = &'static Section> {
+pub(crate) fn sections() -> impl Iterator<Item = &'static Section> {
     PARTS.iter().flat_map(|part| part.sections).chain([&exceptions::SECTION, &admission::deadline::SECTION])
 }
 

@@ -1,6 +1,6 @@
 //! JUnit XML: a test case for each object, and one with an error for each input that could not be judged.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 
 use quick_xml::Writer;
@@ -11,7 +11,10 @@ use super::text::subject;
 use super::{Places, Printer};
 use crate::terminal::{self, printable};
 
-pub(super) struct Junit<'a>(pub Places<'a>);
+pub(super) struct Junit<'a> {
+    pub places: Places<'a>,
+    pub suite: &'a str,
+}
 
 /// One `testcase` element.
 pub struct Case {
@@ -55,7 +58,7 @@ impl Printer for Junit<'_> {
             message: report.message.clone().unwrap_or_default(),
             details: lines(Severity::Error, "error"),
         };
-        let (file, line) = self.0.of(report, report.line);
+        let (file, line) = self.places.of(report, report.line);
         Ok(Case {
             file: file.into(),
             line: Some(line),
@@ -67,11 +70,11 @@ impl Printer for Junit<'_> {
 
     fn print(&self, mut cases: Vec<Case>, run: &Run) -> anyhow::Result<()> {
         cases.extend(run.errors.iter().map(Case::from));
-        print("tidewaiter check", &cases)
+        print(self.suite, &cases)
     }
 }
 
-/// Prints one test suite. Viewers merge cases of one name, so a repeated name gets a number.
+/// Prints one test suite.
 pub fn print(suite: &str, cases: &[Case]) -> anyhow::Result<()> {
     let faults = || cases.iter().filter_map(|case| case.fault.as_deref());
     let errors = faults().filter(|fault| matches!(fault, Fault::Error(_))).count();
@@ -84,12 +87,10 @@ pub fn print(suite: &str, cases: &[Case]) -> anyhow::Result<()> {
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     xml.create_element("testsuites").with_attributes(attributes("tidewaiter")).write_inner_content(
         |xml| {
-            let mut seen = HashMap::<&str, usize>::new();
             let write_cases = |xml: &mut Writer<_>| {
-                cases.iter().try_for_each(|case| {
-                    let times = seen.entry(&case.name).and_modify(|times| *times += 1).or_insert(1);
+                cases.iter().zip(unique_names(cases)).try_for_each(|(case, name)| {
                     xml.write_indent()?;
-                    write_case(Writer::new(xml.get_mut()), case, *times)
+                    write_case(Writer::new(xml.get_mut()), case, &name)
                 })
             };
             xml.create_element("testsuite")
@@ -103,18 +104,28 @@ pub fn print(suite: &str, cases: &[Case]) -> anyhow::Result<()> {
     Ok(out.flush()?)
 }
 
-fn write_case(mut xml: Writer<impl Write>, case: &Case, times: usize) -> io::Result<()> {
-    let (file, name) = (
-        xml_safe(&case.file),
-        xml_safe(&case.name) + &if times > 1 { format!(" ({times})") } else { String::new() },
-    );
+/// Viewers merge cases of one name, so a repeated name gets a number.
+fn unique_names(cases: &[Case]) -> impl Iterator<Item = String> {
+    let (mut taken, mut numbers) = (HashSet::new(), HashMap::<&str, usize>::new());
+    cases.iter().map(move |case| {
+        let (mut name, number) = (xml_safe(&case.name), numbers.entry(&case.name).or_insert(1));
+        while !taken.insert(name.clone()) {
+            *number += 1;
+            name = format!("{} ({number})", xml_safe(&case.name));
+        }
+        name
+    })
+}
+
+fn write_case(mut xml: Writer<impl Write>, case: &Case, name: &str) -> io::Result<()> {
+    let file = xml_safe(&case.file);
     let (line, lines) = (case.line.map(|line| line.to_string()), |text: &str| {
         text.lines().map(|line| xml_safe(line) + "\n").collect::<String>()
     });
     let place = line.iter().flat_map(|line| [("file", &*file), ("line", &**line)]);
     let element = xml
         .create_element("testcase")
-        .with_attributes([("classname", &*file), ("name", &name)].into_iter().chain(place));
+        .with_attributes([("classname", &*file), ("name", name)].into_iter().chain(place));
     let write_content = |xml: &mut Writer<_>| {
         match case.fault.as_deref() {
             Some(Fault::Failure { kind, message, details }) => {

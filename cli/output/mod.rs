@@ -58,20 +58,23 @@ trait Printer: Sync {
 
 /// Where reports come from.
 pub trait Reports {
+    /// The name of a JUnit suite.
+    const COMMAND: &'static str;
+
     /// Renders each report that is to be shown. Returns those in order, and the rest of the run.
     fn run<T: Send>(self, render: impl Fn(&Report) -> T + Sync) -> (Vec<T>, Run);
 }
 
 impl Output {
     /// Notes and errors also go to standard error. The sources of rendered manifests start at `source_root`.
-    pub fn print(&self, reports: impl Reports, source_root: &Path) -> anyhow::Result<Outcome> {
-        let places = Places(source_root);
+    pub fn print<R: Reports>(&self, reports: R, source_root: &Path) -> anyhow::Result<Outcome> {
+        let places = Places { root: source_root, is_chart: source_root.join("Chart.yaml").is_file() };
         let Run { summary, notes, .. } = match self.format {
             Format::Text => print(reports, &text::Text(self.detail)),
             Format::Json => print(reports, &json::Json),
             Format::Yaml => print(reports, &yaml::Yaml),
             Format::Sarif => print(reports, &sarif::Sarif(places)),
-            Format::Junit => print(reports, &junit::Junit(places)),
+            Format::Junit => print(reports, &junit::Junit { places, suite: R::COMMAND }),
             Format::Github => print(reports, &github::Github(places)),
         }?;
         let has_warnings = summary.warnings > 0 || notes.iter().any(|note| note.starts_with(Run::WARNING));
@@ -96,16 +99,23 @@ fn print(reports: impl Reports, printer: &impl Printer) -> anyhow::Result<Run> {
     Ok(run)
 }
 
-/// Finds the file of a repository that a report is about. It holds the folder at which sources start.
+/// Finds the file of a repository that a report is about.
 #[derive(Clone, Copy)]
-struct Places<'a>(&'a Path);
+struct Places<'a> {
+    /// The folder at which sources start.
+    root: &'a Path,
+    /// Helm starts a source with the chart's name, which need not be that of its folder.
+    is_chart: bool,
+}
 
 impl Places<'_> {
     /// The file and the line for `line` of the input. Rendering moves lines, so a source has only its first.
     fn of(self, report: &Report, line: usize) -> (String, usize) {
         let Some(source) = &report.source else { return (report.file.clone(), line) };
+        let source = source.split_once('/').filter(|_| self.is_chart).map_or(&**source, |(_, rest)| rest);
         let mut path = PathBuf::new();
-        for component in self.0.join(source).components().filter(|component| *component != Component::CurDir)
+        for component in
+            self.root.join(source).components().filter(|component| *component != Component::CurDir)
         {
             if component != Component::ParentDir || path.file_name().is_none() || !path.pop() {
                 path.push(component);

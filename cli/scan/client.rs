@@ -18,10 +18,14 @@ use tidewaiter::host::ReadError;
 /// How many objects one request lists. Only one page is in memory at a time.
 const PAGE: u32 = 250;
 
+/// The pauses before a request is sent again to a server that is busy. kube's own retries go on for minutes.
+const RETRY_PAUSES: [Duration; 3] =
+    [Duration::from_millis(250), Duration::from_secs(1), Duration::from_secs(2)];
+
 pub struct Client {
     client: kube::Client,
-    /// Discovery, by `apiVersion`.
-    resources: Mutex<HashMap<String, Vec<Resource>>>,
+    /// Discovery, by `apiVersion`. A failure is kept too, so that it is waited for only once.
+    resources: Mutex<HashMap<String, Result<Vec<Resource>, ReadError>>>,
     /// It comes last, because the client needs it while it is dropped.
     runtime: tokio::runtime::Runtime,
 }
@@ -77,6 +81,7 @@ impl Client {
                 (None, None) => Config::infer().await?,
             };
             config.read_timeout = Some(Duration::from_secs(60));
+            config.default_retry = false;
             anyhow::Ok(kube::Client::try_from(config)?)
         });
         let client = Self {
@@ -90,11 +95,18 @@ impl Client {
 
     /// `None` if there is no such object or path.
     fn send<T: DeserializeOwned>(&self, request: http::Request<Vec<u8>>) -> Result<Option<T>, ReadError> {
-        match self.runtime.block_on(self.client.request_text(request)) {
-            Ok(text) => serde_json::from_str(&text).map_err(other),
-            Err(kube::Error::Api(status)) if status.code == 404 => Ok(None),
-            Err(kube::Error::Api(status)) => Err(ReadError::Other(status.message)),
-            Err(error) => Err(other(error)),
+        let mut pauses = RETRY_PAUSES.into_iter();
+        loop {
+            let status = match self.runtime.block_on(self.client.request_text(request.clone())) {
+                Ok(text) => return serde_json::from_str(&text).map_err(other),
+                Err(kube::Error::Api(status)) => status,
+                Err(error) => return Err(other(error)),
+            };
+            match (status.code, pauses.next()) {
+                (404, _) => return Ok(None),
+                (429 | 503 | 504, Some(pause)) => std::thread::sleep(pause),
+                _ => return Err(ReadError::Other(status.message)),
+            }
         }
     }
 
@@ -111,23 +123,20 @@ impl Client {
             return preferred.map_or(Ok(None), |version| self.resource(&version.group_version, kind));
         }
         let mut known = self.resources.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        if !known.contains_key(api_version) {
-            let list = self.discover::<APIResourceList>(&api_path(api_version))?.unwrap_or_default();
-            let resources =
-                list.resources.into_iter().filter(|resource| !resource.name.contains('/')).map(|resource| {
-                    Resource {
-                        api_version: api_version.into(),
-                        kind: resource.kind,
-                        plural: resource.name,
-                        is_namespaced: resource.namespaced,
-                    }
-                });
-            known.insert(api_version.into(), resources.collect());
-        }
-        Ok(known
-            .get(api_version)
-            .and_then(|resources| resources.iter().find(|resource| resource.kind == kind))
-            .cloned())
+        let resources =
+            known.entry(api_version.into()).or_insert_with(|| self.discover_resources(api_version));
+        Ok(resources.as_ref().map_err(Clone::clone)?.iter().find(|resource| resource.kind == kind).cloned())
+    }
+
+    fn discover_resources(&self, api_version: &str) -> Result<Vec<Resource>, ReadError> {
+        let list = self.discover::<APIResourceList>(&api_path(api_version))?.unwrap_or_default();
+        let resources = list.resources.into_iter().filter(|resource| !resource.name.contains('/'));
+        Ok(Vec::from_iter(resources.map(|resource| Resource {
+            api_version: api_version.into(),
+            kind: resource.kind,
+            plural: resource.name,
+            is_namespaced: resource.namespaced,
+        })))
     }
 
     /// The JSON text of one object. Of a Secret, only the name.

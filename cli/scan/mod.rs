@@ -117,7 +117,9 @@ struct Scan<'a> {
 impl Scan<'_> {
     /// The first version of a kind that the cluster serves, if the kind is to be listed.
     fn resource(&self, audited: &AuditedKind) -> Result<Option<Resource>, ReadError> {
-        for version in &audited.versions {
+        // In a version that the settings do not cover, each object gets a warning.
+        let any = (!audited.group.is_empty()).then_some("*");
+        for version in audited.versions.iter().map(String::as_str).chain(any) {
             if let Some(resource) = self
                 .cluster
                 .client
@@ -132,7 +134,7 @@ impl Scan<'_> {
         Ok(None)
     }
 
-    /// The report on an object, and its topmost owner if the report has anything to say.
+    /// The report on an object, and the UID of its workload if the report has anything to say.
     fn judge(&self, resource: &Resource, json: &str) -> Option<Result<(Report, Option<String>), Problem>> {
         let parsed = Document::parse(json).ok();
         let field = |key| {
@@ -149,17 +151,19 @@ impl Scan<'_> {
             .transpose()?;
         Some(report.map(|report| {
             let has_news = report.status != Status::Accepted || !report.findings.is_empty();
-            let root = has_news.then(|| tally::root_uid(self.cluster, &report.namespace, json));
+            let root = has_news.then(|| tally::workload_uid(self.cluster, self.audit.kinds(), &report, json));
             (report, root)
         }))
     }
 }
 
 impl Reports for Scan<'_> {
+    const COMMAND: &'static str = "tidewaiter scan";
+
     /// An object with nothing to say is only counted, so that memory does not grow with the cluster.
     fn run<T: Send>(self, render: impl Fn(&Report) -> T + Sync) -> (Vec<T>, Run) {
         let (mut shown, mut run) = (Vec::new(), Run { notes: self.audit.notes().into(), ..Run::default() });
-        let (progress, mut tally) = (terminal::progress("Scanning", 0), Tally::default());
+        let (progress, mut tally, mut unjudged) = (terminal::progress("Scanning", 0), Tally::default(), 0);
         let (namespace, labels) = (self.args.namespace.as_deref(), self.args.selector.as_deref());
         for audited in self.audit.kinds() {
             let mut scan_kind = || {
@@ -173,6 +177,11 @@ impl Reports for Scan<'_> {
                         page.items.par_iter().filter_map(|item| self.judge(&resource, item.get())).collect();
                     for result in results {
                         match result {
+                            Ok((report, _))
+                                if report.is_undecided() && !self.cluster.failures().is_empty() =>
+                            {
+                                unjudged += 1
+                            }
                             Ok((report, Some(root))) if !tally.add(&report, &root) => {}
                             Ok((report, root)) => {
                                 run.summary.add(&report);
@@ -181,6 +190,8 @@ impl Reports for Scan<'_> {
                                         .then(|| render(&report)),
                                 );
                             }
+                            // The objects of a namespace can all have the same problem.
+                            Err(problem) if problem.file.is_empty() && run.errors.contains(&problem) => {}
                             Err(problem) => run.errors.push(problem),
                         }
                     }
@@ -194,6 +205,22 @@ impl Reports for Scan<'_> {
                     format!("the {} objects were not scanned: {cause}", audited.kind),
                 ));
             }
+        }
+        for (kind, cause) in self.cluster.failures() {
+            run.errors.push(Problem::new(
+                "",
+                None,
+                format!("a check needs to read the kind {kind}: {cause}"),
+            ));
+        }
+        if unjudged > 0 {
+            run.notes.push(format!(
+                "{} could not be judged without a read that failed",
+                terminal::counted(unjudged, "object")
+            ));
+        } else if run.summary.total == 0 && run.errors.is_empty() {
+            run.notes
+                .push("0 objects checked: none that the settings concern was found; check -n and -l".into());
         }
         *self.tally = tally;
         run.summary.errors = run.errors.len();

@@ -1,6 +1,6 @@
 //! The policy's own reads, answered by the live cluster.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, PoisonError};
 
 use tidewaiter::Host;
@@ -18,11 +18,30 @@ pub struct LiveCluster {
     now: i64,
     /// The answers, and their size.
     cache: Mutex<(HashMap<String, Answer>, usize)>,
+    /// Each kind that the policy could not read, with the first cause.
+    failures: Mutex<BTreeMap<String, ReadError>>,
 }
 
 impl LiveCluster {
     pub fn new(client: Client, now: i64) -> Self {
-        Self { client, now, cache: Mutex::default() }
+        Self { client, now, cache: Mutex::default(), failures: Mutex::default() }
+    }
+
+    /// Gets an object for the scan's own use, so that a failure is not among [`Self::failures`].
+    pub fn find(&self, place: Place<'_>, name: &str) -> Answer {
+        self.cached(place, name, |resource| self.client.get(resource, place.namespace, name))
+    }
+
+    pub fn failures(&self) -> BTreeMap<String, ReadError> {
+        self.failures.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// A kind that is not served would be missing for the policy server too.
+    fn record(&self, place: Place<'_>, error: &ReadError) {
+        if !matches!(error, ReadError::NotServed) {
+            let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+            failures.entry(place.kind.into()).or_insert_with(|| error.clone());
+        }
     }
 
     fn cached(&self, place: Place<'_>, name: &str, read: impl FnOnce(&Resource) -> Answer) -> Answer {
@@ -52,7 +71,7 @@ impl Host for LiveCluster {
     }
 
     fn get(&self, place: Place<'_>, name: &str, _fresh: bool) -> Answer {
-        self.cached(place, name, |resource| self.client.get(resource, place.namespace, name))
+        self.find(place, name).inspect_err(|error| self.record(place, error))
     }
 
     fn list(&self, place: Place<'_>) -> Result<String, ReadError> {
@@ -61,6 +80,6 @@ impl Host for LiveCluster {
             self.client.list(resource, place.namespace, None, |page| items.extend(page.items))?;
             Ok(serde_json::to_string(&HashMap::from([("items", items)])).ok())
         });
-        Ok(list?.unwrap_or_default())
+        Ok(list.inspect_err(|error| self.record(place, error))?.unwrap_or_default())
     }
 }

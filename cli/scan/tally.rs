@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::Write;
 
 use tabwriter::TabWriter;
-use tidewaiter::Host;
 use tidewaiter::host::Place;
 use tidewaiter::json::Document;
+use tidewaiter::k8s::names::is_path_segment;
+use tidewaiter::k8s::split_api_version;
+use tidewaiter::offline::audit::AuditedKind;
 use tidewaiter::offline::{Report, Severity, Status};
 
+use super::reads::LiveCluster;
 use crate::terminal::printable;
 
 /// Owner references can form a loop.
@@ -16,41 +19,43 @@ const MAX_OWNERS: usize = 8;
 
 #[derive(Default)]
 pub struct Tally {
-    /// The UID of a topmost owner, with a rule that has been reported for it or a child, and whether it denied.
+    /// The UID of a workload, with a rule that has been reported for it or a child, and whether it denied.
     reported: HashSet<(String, String, bool)>,
     /// How many workloads were denied, and how many only warned about.
     by_rule: BTreeMap<String, [usize; 2]>,
     by_namespace: BTreeMap<String, [usize; 2]>,
 }
 
-/// The UID of the object's topmost owner that can be found, or else its own.
-pub fn root_uid(cluster: &dyn Host, namespace: &str, json: &str) -> String {
-    let (mut object, mut uid) = (Document::parse(json.to_owned()).ok(), String::new());
-    for _ in 0..MAX_OWNERS {
+/// The UID of the workload that an object is part of: its topmost owner of a kind that is scanned, or else itself.
+/// The Pods of any other controller count as one workload too.
+pub fn workload_uid(cluster: &LiveCluster, scanned: &[AuditedKind], report: &Report, json: &str) -> String {
+    let mut object = Document::parse(json.to_owned()).ok();
+    let own_uid = object.as_ref().map(|object| object.root().get("metadata").get("uid").raw());
+    let mut uid = own_uid.unwrap_or_default().to_owned();
+    for depth in 0..MAX_OWNERS {
         let Some(current) = object.take() else { break };
-        let metadata = current.root().get("metadata");
-        let owners = metadata.get("ownerReferences").items().into_iter().flatten();
+        let owners = current.root().get("metadata").get("ownerReferences").items().into_iter().flatten();
         // A static Pod is owned by its Node, which is no workload.
-        let owner = owners
-            .filter(|owner| !owner.get("kind").is("Node"))
-            .min_by_key(|owner| owner.get("controller").raw() != "true");
-        uid = owner.unwrap_or(metadata).get("uid").raw().into();
-        let Some([Ok(api_version), Ok(kind), Ok(name)]) =
-            owner.map(|owner| ["apiVersion", "kind", "name"].map(|key| owner.get(key).text()))
-        else {
-            break;
-        };
-        object = Place { api_version: &api_version, kind: &kind, namespace: Some(namespace) }
-            .get(cluster, &name, false)
-            .ok()
-            .flatten();
+        let owners = owners.filter(|owner| !owner.get("kind").is("Node"));
+        let Some(owner) = owners.min_by_key(|owner| owner.get("controller").raw() != "true") else { break };
+        let [api_version, kind, name] =
+            ["apiVersion", "kind", "name"].map(|key| owner.get(key).text().unwrap_or_default());
+        let group = split_api_version(&api_version).0;
+        if depth == 0 && report.kind == "Pod"
+            || scanned.iter().any(|one| one.group == group && one.kind == kind)
+        {
+            uid = owner.get("uid").raw().into();
+        }
+        let place = Place { api_version: &api_version, kind: &kind, namespace: Some(&report.namespace) };
+        let found = is_path_segment(&name).then(|| cluster.find(place, &name).ok()?).flatten();
+        object = found.and_then(|json| Document::parse(json).ok());
     }
     uid
 }
 
 impl Tally {
     /// Counts a report, unless its workload has been reported for each of its rules. Returns whether it was counted.
-    pub fn add(&mut self, report: &Report, root_uid: &str) -> bool {
+    pub fn add(&mut self, report: &Report, workload_uid: &str) -> bool {
         let mut rules: BTreeSet<_> = report
             .findings
             .iter()
@@ -63,8 +68,8 @@ impl Tally {
         rules.retain(|(rule, denies)| *denies || !denying.contains(&(*rule, true)));
         let mut is_new = false;
         for (rule, denies) in rules {
-            let was_denied = self.reported.contains(&(root_uid.into(), rule.into(), true));
-            if !was_denied && self.reported.insert((root_uid.into(), rule.into(), denies)) {
+            let was_denied = self.reported.contains(&(workload_uid.into(), rule.into(), true));
+            if !was_denied && self.reported.insert((workload_uid.into(), rule.into(), denies)) {
                 self.by_rule.entry(rule.into()).or_default()[usize::from(!denies)] += 1;
                 is_new = true;
             }

@@ -7,6 +7,7 @@ use tidewaiter::json::{Error, Kind, Node};
 use tidewaiter::offline::{Inputs, Options, Problem, Status, parse_namespace};
 
 use crate::input;
+use crate::skips::Skips;
 
 /// A path from the folder of the test file, or what such a file would hold.
 #[derive(Clone, Copy)]
@@ -31,12 +32,17 @@ pub struct Expectation<'a> {
     pub object: Vec<Source<'a>>,
 }
 
-/// The values of `keys`. Any other key is an error, since a misspelt one would assert nothing.
+/// The values of `keys`. Any other key is an error, and so is one with no value, since it would assert nothing.
 fn only<'a, const N: usize>(object: Node<'a>, keys: [&str; N]) -> Result<[Node<'a>; N], Error> {
-    match object.entries()?.find(|(key, _)| !keys.contains(&&**key)) {
-        Some((_, value)) => Err(value.error(format_args!("unknown key (valid: {})", keys.join(", ")))),
-        None => object.fields(keys),
+    for (key, value) in object.entries()? {
+        if !keys.contains(&&*key) {
+            return Err(value.error(format_args!("unknown key (valid: {})", keys.join(", "))));
+        }
+        if value.is_null() {
+            return Err(value.error("has no value; give it one, or leave the key out"));
+        }
     }
+    object.fields(keys)
 }
 
 /// One source, a list of them, or none.
@@ -109,11 +115,12 @@ fn read_expectation(node: Node<'_>) -> Result<Expectation<'_>, Error> {
     struct Named(#[serde(with = "Name")] Status);
 
     let [status, rule, message, object] = only(node, ["status", "rule", "message", "object"])?;
-    if [status, rule, message, object].into_iter().all(Node::is_empty) {
+    let object = sources(object)?;
+    if object.is_empty() && [status, rule, message].into_iter().all(Node::is_empty) {
         return Err(node.error("the case asserts nothing; set status, rule, message or object"));
     }
     let status = status.decode::<Option<Named>>()?.map(|Named(status)| status);
-    Ok(Expectation { status, rule: text(rule)?, message: text(message)?, object: sources(object)? })
+    Ok(Expectation { status, rule: text(rule)?, message: text(message)?, object })
 }
 
 impl Source<'_> {
@@ -122,8 +129,17 @@ impl Source<'_> {
         let Ok(path) = self.0.text() else {
             return Ok(vec![(format!("{}, {}", input::name(test_file), self.0.path()), self.0.raw().into())]);
         };
-        let mut files = input::files(&[test_file.with_file_name(&*path)]);
-        files.retain(|file| !file.ends_with(super::FILE_NAME));
+        let path = test_file.with_file_name(&*path);
+        let mut files = input::files(std::slice::from_ref(&path));
+        let skips = Skips::new(&files);
+        files.retain(|file| *file == path || !skips.is_no_manifest(file));
+        if files.is_empty() {
+            return Err(Problem::new(
+                &input::name(&path),
+                None,
+                "the folder has no YAML or JSON file to read",
+            ));
+        }
         files.iter().map(|file| Ok((input::name(file), input::bytes(file)?))).collect()
     }
 }

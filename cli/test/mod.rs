@@ -16,7 +16,7 @@ use crate::output::junit::{self, Fault};
 use crate::terminal::{self, BAD, GOOD, counted, printable};
 use crate::{Outcome, input};
 
-pub const FILE_NAME: &str = "tidewaiter-test.yaml";
+pub const FILE_NAMES: [&str; 2] = ["tidewaiter-test.yaml", "tidewaiter-test.yml"];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,9 +59,9 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut files = input::files(&args.paths);
-    files.retain(|file| file.ends_with(FILE_NAME) || args.paths.contains(file));
+    files.retain(|file| FILE_NAMES.iter().any(|name| file.ends_with(name)) || args.paths.contains(file));
     let places = Vec::from_iter(args.paths.iter().map(|path| input::name(path))).join(", ");
-    ensure!(!files.is_empty(), "there is no {FILE_NAME} in {places}");
+    ensure!(!files.is_empty(), "there is no {} in {places}", FILE_NAMES[0]);
     let module = args.module.as_deref().map(module::compile).transpose()?;
     let (mut cases, mut errors) = (Vec::new(), Vec::new());
     for path in &files {
@@ -97,11 +97,7 @@ fn run_file(
     let document = document.map_err(|error| vec![Problem::unreadable(&name, error)])?;
     let document = document.ok_or_else(|| vec![Problem::new(&name, None, "the file is empty")])?;
     if let Some(key) = document.repeated_keys().first() {
-        return Err(vec![Problem::new(
-            &name,
-            Some(key.line),
-            format!("{}: the key is repeated; keep one", key.path),
-        )]);
+        return Err(vec![Problem::repeated_key(&name, key)]);
     }
     let located = |error| vec![Problem::in_document(&name, &document, &error)];
     let parsed = document.parse().map_err(located)?;

@@ -38,20 +38,28 @@ fn keep(new: &mut Value, live: &Value, last_applied: &Value, is_native: bool) {
             (Some(Value::Null), _) => _ = new.shift_remove(key),
             (Some(Value::Array(items)), Some((_, id))) => keep_items(items, live, applied, id),
             (Some(value), _) => keep(value, live, applied, is_native),
-            (None, _) if applied.is_null() => _ = Map::insert(new, key.clone(), live.clone()),
+            (None, _) if last_applied.get(key).is_none() => _ = Map::insert(new, key.clone(), live.clone()),
             (None, _) => {}
         }
     }
 }
 
+/// An item that is kept comes before the first item of the manifest that follows it in the live list.
 fn keep_items(new: &mut Vec<Value>, live: &Value, last_applied: &Value, id: &str) {
-    for live in live.as_array().into_iter().flatten() {
-        let is_same = |item: &Value| item.get(id) == live.get(id);
-        let applied = last_applied.as_array().and_then(|items| items.iter().find(|item| is_same(item)));
-        match new.iter_mut().find(|item| is_same(item)) {
-            Some(item) => keep(item, live, applied.unwrap_or(&Value::Null), true),
-            None if applied.is_none() => new.push(live.clone()),
-            None => {}
+    let live = live.as_array().map_or(&[][..], Vec::as_slice);
+    let position_in =
+        |list: &[Value], item: &Value| list.iter().position(|other| other.get(id) == item.get(id));
+    let applied = |item: &Value| last_applied.get(position_in(last_applied.as_array()?, item)?);
+    let is_kept = |(_, item): &(usize, &Value)| applied(item).is_none() && position_in(new, item).is_none();
+    let mut kept = Vec::from_iter(live.iter().enumerate().filter(is_kept)).into_iter().peekable();
+    for mut item in std::mem::take(new) {
+        if let Some((position, stored)) = position_in(live, &item).and_then(|at| Some((at, live.get(at)?))) {
+            new.extend(
+                std::iter::from_fn(|| kept.next_if(|(at, _)| *at < position)).map(|(_, item)| item.clone()),
+            );
+            keep(&mut item, stored, applied(stored).unwrap_or(&Value::Null), true);
         }
+        new.push(item);
     }
+    new.extend(kept.map(|(_, item)| item.clone()));
 }

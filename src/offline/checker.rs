@@ -99,12 +99,14 @@ impl Checker {
     /// Judges an object of the real cluster. `None` if no policy would get it.
     pub(super) fn check_stored(&self, manifest: Manifest) -> Result<Option<Report>, Problem> {
         let request = self.request(&manifest, None)?;
-        let is_excluded = |sent: Document<'_>| {
-            self.resources
-                .iter()
-                .all(|resource| matches!(resource.scope.exclusion(sent.root(), &self.cluster), Ok(Some(_))))
+        let exclusions = |sent: Document<'_>| {
+            let each =
+                self.resources.iter().map(|resource| resource.scope.exclusion(sent.root(), &self.cluster));
+            each.collect::<Result<Vec<_>, _>>()
         };
-        if Document::parse(&request.json).is_ok_and(is_excluded) {
+        let exclusions = Document::parse(&request.json).and_then(exclusions);
+        if exclusions.map_err(|error| Problem::new("", None, error.to_string()))?.iter().all(Option::is_some)
+        {
             return Ok(None);
         }
         self.report(&manifest.into(), &request, None).map(Some)

@@ -74,7 +74,7 @@ impl Inputs {
                 let mut inputs =
                     Self { manifests: Vec::with_capacity(documents.len()), problems: Vec::new() };
                 documents.into_iter().for_each(|document| inputs.add(file, document, ("", "")));
-                let source = origin::of_helm(section.text());
+                let source = origin::of_helm(section.whole_text());
                 for manifest in inputs.manifests.iter_mut().filter(|manifest| manifest.source.is_none()) {
                     manifest.source = source.map(Into::into);
                 }

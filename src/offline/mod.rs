@@ -30,6 +30,7 @@ mod manifest;
 mod origin;
 pub mod pods;
 mod policy;
+mod policy_files;
 pub mod query;
 mod report;
 mod request;

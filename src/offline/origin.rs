@@ -5,8 +5,10 @@ use crate::json::Node;
 
 /// The path in a section's `# Source:` line, which `helm template` writes before each document.
 pub fn of_helm(section: &str) -> Option<&str> {
-    let mut header =
-        section.lines().map(str::trim).take_while(|line| line.is_empty() || line.starts_with(['#', '-']));
+    let mut header = section
+        .lines()
+        .map(str::trim)
+        .take_while(|line| line.is_empty() || line.starts_with('#') || line.starts_with("---"));
     header.find_map(|line| line.strip_prefix("# Source: "))
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::customizations::ByKind;
 use super::scope::Scope;
 use super::scripts::Scripts;
-use super::{File, Inputs, Problem, values, yaml};
+use super::values;
 use crate::json::{self, Document, Edits, Kind, Node};
 
 /// Valid settings, and how they are deployed. The default is `{}`.
@@ -37,58 +37,6 @@ pub(super) struct PolicyResource {
 }
 
 impl Policy {
-    /// Reads several files. Those with the chart's values are merged as by Helm, and each of the others is a policy of its own.
-    pub fn read_all(files: &[File<'_>]) -> Result<Self, Vec<Problem>> {
-        let values_in = |(_, bytes): &File<'_>| {
-            let document = yaml::read_one(bytes).ok()??;
-            values::are_values(document.parse().ok()?.root())
-                .then(|| serde_json::from_str::<Value>(document.json()).ok())?
-        };
-        let (mut files, mut merged) = (files.to_vec(), Value::Null);
-        let names =
-            Vec::from_iter(files.iter().filter(|file| values_in(file).is_some()).map(|(name, _)| *name));
-        if names.len() > 1 {
-            files.retain(|file| {
-                values_in(file).map(|values| json_patch::merge(&mut merged, &values)).is_none()
-            });
-        }
-        let (name, merged) = (names.join(" with "), merged.is_object().then(|| merged.to_string()));
-        let (mut resources, mut problems) = (Vec::new(), Vec::new());
-        for file in files.into_iter().chain(merged.as_ref().map(|merged| (&*name, merged.as_bytes()))) {
-            match Self::read(file) {
-                Ok(policy) => resources.extend(policy.resources),
-                Err(found) => problems.extend(found),
-            }
-        }
-        resources.sort_by_key(|resource| !resource.mutating);
-        if problems.is_empty() { Ok(Self { resources }) } else { Err(problems) }
-    }
-
-    /// Reads a file of settings, of the chart's values, or with policy resources such as `helm template` prints.
-    pub fn read((file, bytes): File<'_>) -> Result<Self, Vec<Problem>> {
-        let documents = yaml::read(bytes).map_err(|error| vec![Problem::unreadable(file, error)])?;
-        let has_kind = |document: &yaml::Document| {
-            let is_object = |node: Node<'_>| !node.get("kind").is_null();
-            document.parse().is_ok_and(|parsed| {
-                is_object(parsed.root()) || parsed.root().items().is_ok_and(|mut items| items.any(is_object))
-            })
-        };
-        let mut resources = match &documents[..] {
-            _ if documents.iter().any(has_kind) => read_resources(file, Inputs::read((file, bytes)))?,
-            [] => Vec::new(),
-            [one] if one.parse().is_ok_and(|parsed| values::are_values(parsed.root())) => {
-                vec![read_and_validate(file, one, "settings", PolicyResource::of_values)?]
-            }
-            [settings] => vec![read_and_validate(file, settings, "", PolicyResource::plain)?],
-            [_, second, ..] => {
-                let message = "settings are one document, and here is a second";
-                return Err(vec![Problem::new(file, Some(second.line()), message)]);
-            }
-        };
-        resources.sort_by_key(|resource| !resource.mutating);
-        Ok(Self { resources })
-    }
-
     /// The JSON text of all policies' sections, with `queries: true`, which a local query does not need to set.
     pub fn for_queries(&self) -> Result<String, json::Error> {
         let (parsed, mut edits) = (merged_settings(&self.resources)?, Edits::default());
@@ -130,74 +78,6 @@ pub(super) fn merged_settings(resources: &[PolicyResource]) -> Result<Document<'
     Document::parse(Value::Object(merged).to_string())
 }
 
-/// The policy resources among `inputs`. If any names this module, those of other modules are left out.
-fn read_resources(file: &str, inputs: Inputs) -> Result<Vec<PolicyResource>, Vec<Problem>> {
-    let is_policy =
-        |kind| matches!(kind, ("policies.kubewarden.io", "ClusterAdmissionPolicy" | "AdmissionPolicy"));
-    let is_ours = |document: &&yaml::Document| {
-        let names_us =
-            |parsed: Document<'_>| Ok(parsed.root().at(&["spec", "module"])?.text()?.contains("tidewaiter"));
-        document.parse().and_then(names_us).unwrap_or(false)
-    };
-    let policies = inputs.manifests.iter().filter(|manifest| is_policy(manifest.group_kind()));
-    // The chart's shortcuts give the verdicts of its other policies, for the requests that their conditions select.
-    let is_shortcut = |parsed: Document<'_>| {
-        parsed.root().get("metadata").get("annotations").get("tidewaiter/shortcut").is("true")
-    };
-    let mut documents: Vec<_> = policies.map(|manifest| &manifest.document).collect();
-    if documents.iter().any(is_ours) {
-        documents.retain(is_ours);
-    }
-    let (mut resources, mut problems) = (Vec::new(), inputs.problems.clone());
-    if documents.is_empty() && problems.is_empty() {
-        let message = "expected settings, a ClusterAdmissionPolicy or an AdmissionPolicy; other objects, \
-                       such as mappings, go among the inputs";
-        problems.push(Problem::new(
-            file,
-            inputs.manifests.first().map(|first| first.document.line()),
-            message,
-        ));
-    }
-    for document in documents {
-        match read_and_validate(file, document, "spec.settings", PolicyResource::read) {
-            Ok(_) if document.parse().is_ok_and(is_shortcut) => {}
-            Ok(resource) => resources.push(resource),
-            Err(found) => problems.extend(found),
-        }
-    }
-    if problems.is_empty() { Ok(resources) } else { Err(problems) }
-}
-
-/// Reads a policy resource and validates its settings, which are at `path` in the document.
-fn read_and_validate(
-    file: &str,
-    document: &yaml::Document,
-    path: &str,
-    read: fn(Node<'_>) -> Result<PolicyResource, json::Error>,
-) -> Result<PolicyResource, Vec<Problem>> {
-    let resource = document.parse().and_then(|parsed| read(parsed.root()));
-    let mut resource = resource.map_err(|error| vec![Problem::in_document(file, document, &error)])?;
-    resource.scripts.add(file, document);
-    let repeated = document.repeated_keys().iter().map(|key| {
-        let message = format!("{}: the key is also on line {}; keep one", key.path, key.earlier_line);
-        Problem::new(file, Some(key.line), message)
-    });
-    let invalid =
-        crate::validate_settings(resource.settings.root().raw().as_bytes()).err().unwrap_or_default();
-    let invalid = invalid.iter().map(|error| {
-        let dot = if path.is_empty() || error.path().starts_with('[') { "" } else { "." };
-        let mut message = error.to_string();
-        let in_script = resource.scripts.locate(&mut message).map(|place| place.line);
-        Problem::new(
-            file,
-            in_script.or_else(|| Some(document.line_of(&[path, dot, error.path()].concat()))),
-            message,
-        )
-    });
-    let problems: Vec<_> = repeated.chain(invalid).collect();
-    if problems.is_empty() { Ok(resource) } else { Err(problems) }
-}
-
 impl PolicyResource {
     pub fn plain(settings: Node<'_>) -> Result<Self, json::Error> {
         Ok(Self {
@@ -213,7 +93,7 @@ impl PolicyResource {
         })
     }
 
-    fn read(resource: Node<'_>) -> Result<Self, json::Error> {
+    pub fn read(resource: Node<'_>) -> Result<Self, json::Error> {
         let [settings, mutating, mode, message, grants] = resource.require("spec")?.fields([
             "settings",
             "mutating",
@@ -221,16 +101,13 @@ impl PolicyResource {
             "message",
             "contextAwareResources",
         ])?;
-        if !matches!(&*mode.text()?, "" | "protect" | "monitor") {
-            return Err(mode.error("expected protect or monitor"));
-        }
         let grant = |grant: Node<'_>| {
             Ok((grant.require("apiVersion")?.text()?.into(), grant.require("kind")?.text()?.into()))
         };
         Ok(Self {
             name: resource.at(&["metadata", "name"])?.text()?.into(),
             mutating: mutating.bool()?.unwrap_or(true),
-            is_monitor_mode: mode.is("monitor"),
+            is_monitor_mode: is_monitor_mode(mode)?,
             message: message.text()?.into(),
             scope: Scope::read(resource)?,
             grants: Some(grants.items()?.map(grant).collect::<Result<_, json::Error>>()?),
@@ -239,12 +116,13 @@ impl PolicyResource {
     }
 
     /// The chart's values, as one policy. The keys under `parts` are not applied.
-    fn of_values(values: Node<'_>) -> Result<Self, json::Error> {
+    pub fn of_values(values: Node<'_>) -> Result<Self, json::Error> {
+        values::check_keys(values)?;
         let all: Value = serde_json::from_str(values.raw()).map_err(serde::de::Error::custom)?;
         let resource = json!({"spec": {"namespaceSelector": values::namespace_selector(&all)}});
         let mut policy = Self {
             name: "of the chart".into(),
-            is_monitor_mode: values.get("mode").is("monitor"),
+            is_monitor_mode: is_monitor_mode(values.get("mode"))?,
             scope: Scope::read(Document::parse(resource.to_string())?.root())?,
             ..Self::plain(values.field("settings")?)?
         };
@@ -294,6 +172,14 @@ impl PolicyResource {
         }
         self.settings = Document::parse(edits.apply(root))?;
         Ok(())
+    }
+}
+
+fn is_monitor_mode(mode: Node<'_>) -> Result<bool, json::Error> {
+    match &*mode.text()? {
+        "" | "protect" => Ok(false),
+        "monitor" => Ok(true),
+        _ => Err(mode.error("expected protect or monitor")),
     }
 }
 

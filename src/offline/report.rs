@@ -12,6 +12,7 @@ use super::encode::Raw;
 use super::request::Request;
 use super::response::Response;
 use super::{Location, Manifest, change, yaml};
+use crate::admission::Code;
 use crate::json::{self, Document, Node};
 
 /// The outcome of a whole check, as `tidewaiter check -o json` prints it.
@@ -98,6 +99,12 @@ impl Problem {
         Self::new(file, Some(document.line_of(error.path())), error.to_string())
     }
 
+    /// A key that a file of settings or of test cases has twice.
+    pub fn repeated_key(file: &str, key: &yaml::RepeatedKey) -> Self {
+        let message = format!("{}: the key is also on line {}; keep one", key.path, key.earlier_line);
+        Self::new(file, Some(key.line), message)
+    }
+
     pub(super) fn not_a_manifest(file: &str, line: usize) -> Self {
         let message = "not a manifest or an AdmissionReview: it has no apiVersion and no kind; --skip-non-manifests passes over such documents";
         Self { is_foreign: true, ..Self::new(file, Some(line), message) }
@@ -169,6 +176,9 @@ pub struct Finding {
     /// The path that `line` comes from, if that is not `field`.
     #[serde(skip)]
     pub(super) location: String,
+    /// Whether it denies because a cluster read failed.
+    #[serde(skip)]
+    pub(super) is_failed_read: bool,
 }
 
 impl Finding {
@@ -182,6 +192,7 @@ impl Finding {
             line: 0,
             script: None,
             location: String::new(),
+            is_failed_read: false,
         }
     }
 }
@@ -241,6 +252,12 @@ struct Objects {
 }
 
 impl Report {
+    /// Whether it is denied, but only because cluster reads failed.
+    pub fn is_undecided(&self) -> bool {
+        let mut denials = self.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        self.code == Some(Code::ClusterRead.status()) && denials.all(|finding| finding.is_failed_read)
+    }
+
     pub(super) fn new(
         manifest: &Manifest,
         namespace: &str,

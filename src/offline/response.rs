@@ -24,6 +24,7 @@ impl From<Verdict> for Response {
         let findings = verdict.findings.into_iter().map(|finding| {
             let severity = if finding.denial.is_some() { Severity::Error } else { Severity::Warning };
             Finding {
+                is_failed_read: finding.denial == Some(crate::admission::Code::ClusterRead),
                 field: finding.field,
                 location: finding.location,
                 ..Finding::new(severity, &finding.rule, finding.message)

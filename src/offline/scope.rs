@@ -100,7 +100,11 @@ impl Scope {
         }
         let (mut labels, mut selector) = (json!({}), &self.namespace_names);
         if cluster.has_namespace(name) {
-            let found = cluster.get(Place::of(NAMESPACE, None), name).map_err(serde::de::Error::custom)?;
+            let found = cluster.get(Place::of(NAMESPACE, None), name).map_err(|cause| {
+                serde::de::Error::custom(format_args!(
+                    "the objects in {name} were not judged, since its labels are needed: {cause}"
+                ))
+            })?;
             let parsed = Document::parse(found.unwrap_or("{}".into()))?;
             let stated = parsed.root().at(&["metadata", "labels"])?.sorted()?;
             labels = stated

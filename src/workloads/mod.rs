@@ -128,18 +128,16 @@ fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     }
     let harmless = || old.is_some_and(|old| update::is_harmless(old, object));
     let interpreters = Interpreters::new(cx.settings, cx.host)?;
-    // A rule for every kind has nothing to say about a ConfigMap, so that costs no read of the Namespace.
-    if !interpreters.may_know(&api_version, kind) && kinds::requested_names(object).is_empty() {
+    if !interpreters.may_know(&api_version, kind) {
         let targets = interpreters.local_targets();
         for rule in rules.iter().filter(|rule| rule.spec.kinds.is_empty()) {
-            uncounted::other_version(
-                rule,
-                cx.request,
-                targets.iter().map(|known| (&*known.api_version, &*known.kind)),
-                out,
-            );
+            let known = targets.iter().map(|known| (&*known.api_version, &*known.kind));
+            uncounted::other_version(rule, cx.request, known, out);
         }
-        rules.retain(|rule| !rule.spec.kinds.is_empty());
+        // A rule for every kind has nothing to say about a ConfigMap, so that costs no read of the Namespace.
+        if kinds::requested_names(object).is_empty() {
+            rules.retain(|rule| !rule.spec.kinds.is_empty());
+        }
     }
     rules.retain(|rule| rule.is_in_scope(cx, &harmless, out));
     run_shared(&rules, &harmless, out, |out| {

@@ -3,7 +3,7 @@
 use rstest::rstest;
 use serde_json::{Value, json};
 
-use crate::{CAPS, Folder};
+use crate::{CAPS, Folder, deployment};
 
 /// The values are those that kubectl 1.34 reads.
 #[rstest]
@@ -12,6 +12,9 @@ use crate::{CAPS, Folder};
 #[case(r#""it\'s \\' \"""#, json!("it's \\' \""))]
 #[case("\"a\"#comment", json!("a"))]
 #[case("[a,\n\tb]", json!(["a", "b"]))]
+#[case("{\n\ta:\n\t\t# b\n\t\t1\n}", json!({"a": 1}))]
+#[case("\n  a:\n  |\n    b", json!({"a": "b\n"}))]
+#[case("\n  -\n  >-\n    b\n    c", json!(["b c"]))]
 #[case("[&k key, {*k: 1}]", json!(["key", {"key": 1}]))]
 fn yaml_that_kubectl_reads_is_read(#[case] yaml: &str, #[case] value: Value) {
     let manifest = format!("apiVersion: example.com/v1\nkind: Thing\nmetadata: {{name: a}}\nspec: {yaml}\n");
@@ -20,6 +23,14 @@ fn yaml_that_kubectl_reads_is_read(#[case] yaml: &str, #[case] value: Value) {
     let document = tidewaiter::offline::yaml::read_one(admitted.out.as_bytes()).unwrap().unwrap();
     let spec = document.parse().unwrap().root().get("spec").decode::<Value>().unwrap();
     assert_eq!(spec, value);
+}
+
+#[test]
+fn a_comment_may_touch_the_separator() {
+    let text = format!("---#first\n{}---#next: b\n{}", deployment("a", 9), deployment("b", 1));
+    Folder::new(&[("caps.yaml", CAPS)])
+        .pipe(&text, "check -s caps.yaml -")
+        .says(1, &["<stdin>:6: error", "2 objects"]);
 }
 
 #[test]
@@ -56,6 +67,7 @@ fn an_apply_keeps_the_replicas_that_an_autoscaler_set() {
     assert_eq!(applied(&sized(json!({}), 1), live.clone(), &new), "denied");
     // The last apply set the count, so this one takes it out.
     assert_eq!(applied(&live, live.clone(), &new), "accepted");
+    assert_eq!(applied(&sized(json!({"replicas": null}), 1), live.clone(), &new), "accepted");
     assert_eq!(applied(&sized(json!({}), 1), live, &sized(json!({"replicas": null}), 2)), "accepted");
 }
 
@@ -68,6 +80,20 @@ fn an_apply_keeps_the_containers_and_requests_that_others_added() {
     assert_eq!(applied(&with_sidecar, with_sidecar.clone(), &new), "accepted");
     let bare = |replicas: u32| web(json!({"replicas": replicas}), json!([{"name": "main"}]));
     assert_eq!(applied(&bare(1), new, &bare(2)), "denied");
+}
+
+#[test]
+fn an_apply_keeps_a_sidecar_in_its_place() {
+    let with_init = |init: Value| {
+        let mut web = web(json!({}), json!([]));
+        web["spec"]["template"]["spec"]["initContainers"] = init;
+        web
+    };
+    let mut sidecar = gpus("sidecar", 2);
+    sidecar["restartPolicy"] = "Always".into();
+    let (last, new) = (with_init(json!([gpus("init", 1)])), with_init(json!([gpus("init", 3)])));
+    assert_eq!(applied(&last, with_init(json!([sidecar, gpus("init", 1)])), &new), "denied");
+    assert_eq!(applied(&last, with_init(json!([gpus("init", 1), sidecar])), &new), "accepted");
 }
 
 #[test]
@@ -104,4 +130,9 @@ fn another_version_of_a_covered_kind_does_not_pass_in_silence() {
     Folder::new(&[("caps.yaml", settings)])
         .pipe(farm, "check -s caps.yaml --deny-warnings -")
         .says(1, &["warning", "example.com/v1"]);
+    let old =
+        web(json!({"replicas": 50}), json!([gpus("main", 1)])).to_string().replace("apps/v1", "apps/v1beta2");
+    Folder::new(&[("caps.yaml", "workloadRules: [{name: caps, maxReplicas: 4}]")])
+        .pipe(&old, "check -s caps.yaml -")
+        .says(0, &["Deployment is covered only as apps/v1"]);
 }

@@ -11,6 +11,7 @@ mod pods;
 mod policies;
 mod query;
 mod repository;
+mod scan;
 mod size;
 mod test_files;
 
@@ -74,6 +75,7 @@ impl Folder {
         command
             .args(arguments.split(' '))
             .current_dir(&self.0)
+            .envs([("NO_PROXY", "127.0.0.1")])
             .env_remove("CLICOLOR_FORCE")
             .env_remove("NO_COLOR");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -62,16 +62,25 @@ fn findings_in_rendered_manifests_lead_to_their_source(
 }
 
 #[test]
+fn the_items_of_a_list_lead_to_their_template_in_a_chart_folder_of_any_name() {
+    let item = deployment("web", 9).replace('\n', "\n  ");
+    let rendered = format!("---\n# Source: app/templates/all.yaml\nkind: List\nitems:\n- {item}");
+    with_caps(&[("chart/Chart.yaml", "name: app")])
+        .pipe(&rendered, "check -s caps.yaml - -o github --source-root chart")
+        .says(1, &["::error file=chart/templates/all.yaml,"]);
+}
+
+#[test]
 fn junit_names_are_unique() {
-    let output =
-        with_caps(&[]).pipe(&[deployment("web", 1), deployment("web", 2)].join("---\n"), "check - -o junit");
+    let output = with_caps(&[])
+        .pipe(&["web", "web", "web (2)"].map(|name| deployment(name, 1)).join("---\n"), "check - -o junit");
     let names: std::collections::HashSet<_> = output
         .out
         .split("<testcase")
         .skip(1)
         .filter_map(|case| case.split(" name=\"").nth(1)?.split('"').next())
         .collect();
-    assert_eq!(names.len(), 2, "{output:?}");
+    assert_eq!(names.len(), 3, "{output:?}");
 }
 
 #[rstest]
@@ -105,6 +114,75 @@ fn the_files_of_helm_and_kustomize_are_no_manifests_unless_they_are_named() {
     folder.run("check -s caps.yaml crd/b.yaml").says(1, &[]);
     folder.write("notes.yaml", "a: 1");
     folder.run("check -s caps.yaml .").says(2, &["not a manifest", "--skip-non-manifests"]);
+}
+
+#[rstest]
+#[case::commented("patches:\n#- path: patches/a.yaml")]
+#[case::through_a_transformer("transformers: [transformer.yaml]")]
+#[case::in_a_config_map("configMapGenerator: [{files: [b=patches/a.yaml]}]")]
+fn other_files_of_a_kustomization_are_no_manifests(#[case] kustomization: &str) {
+    let transformer = "{apiVersion: builtin, kind: PatchStrategicMergeTransformer, metadata: {name: a}, paths: [patches/a.yaml]}";
+    let folder = with_caps(&[
+        ("kustomization.yaml", kustomization),
+        ("transformer.yaml", transformer),
+        ("patches/a.yaml", &deployment("web", 9)),
+        ("patches/b.yaml", &deployment("other", 1)),
+    ]);
+    let from_within =
+        folder.command("check -s ../caps.yaml .").current_dir(folder.0.path().join("patches")).output();
+    assert!(from_within.unwrap().status.success());
+    folder.write("kustomization.yaml", "resources:\n#- other.yaml");
+    folder.run("check -s caps.yaml patches").says(1, &[]);
+}
+
+#[test]
+fn a_folder_is_found_by_its_own_name_and_not_by_a_link() {
+    let folder = with_caps(&[("apps/prod/big.yaml", &deployment("big", 9)), ("apps/archive/notes.txt", "")]);
+    symlink("../prod", folder.0.path().join("apps/archive/current")).unwrap();
+    for arguments in ["apps", "apps --exclude archive"] {
+        folder.run(&format!("check -s caps.yaml {arguments}")).says(1, &["apps/prod/big.yaml:1"]);
+    }
+    folder.run("check -s caps.yaml apps/archive").says(1, &["apps/archive/current/big.yaml:1"]);
+}
+
+#[test]
+fn the_closer_path_decides_whether_a_file_is_judged() {
+    let folder = with_caps(&[("all/big/a.yaml", &deployment("a", 9)), ("all/b.yaml", &deployment("b", 1))]);
+    folder.run("check -s caps.yaml all/big --cluster all").says(1, &["1 object checked"]);
+    folder.run("check -s caps.yaml all --cluster all/big").says(0, &["1 object checked"]);
+}
+
+#[rstest]
+#[case("mode: monitor", 0, "is only monitored, and would clamp")]
+#[case("excludedNamespaces: [sandbox]", 0, "leaves out sandbox")]
+#[case("settings: {workloadRules: null}", 0, "1 unchanged")]
+#[case("mode: moniter", 2, "more.yaml:1: mode: expected protect or monitor")]
+#[case(
+    "settings: {}\nworkloadRules: []",
+    2,
+    "more.yaml:2: workloadRules: unknown key in the chart's values; move it"
+)]
+#[case("settings: {}\nexcludeNamespaces: []", 2, "did you mean \"excludedNamespaces\"")]
+#[case("settings: {queries: true}\nsettings: {}", 2, "more.yaml:2: settings: the key is also on line 1")]
+#[case("settings:\n  hooks:\n    mode: on", 2, "more.yaml:3: hooks.mode")]
+fn several_files_of_values_are_merged_and_checked(
+    #[case] more: &str,
+    #[case] status: i32,
+    #[case] text: &str,
+) {
+    let base =
+        "settings: {hooks: {mode: warn}, workloadRules: [{name: a, maxReplicas: 2, overMaxReplicas: clamp}]}";
+    let folder =
+        Folder::new(&[("base.yaml", base), ("more.yaml", more), ("web.yaml", &deployment("web", 9))]);
+    folder.run("check -s base.yaml -s more.yaml -n sandbox web.yaml").says(status, &[text]);
+}
+
+#[test]
+fn null_takes_away_a_default_of_the_chart() {
+    let folder =
+        Folder::new(&[("a.yaml", &format!("settings: {{{CAPS}}}")), ("b.yaml", "excludedNamespaces: null")]);
+    folder.pipe(&deployment("web", 9), "check -s a.yaml -n kube-system -").says(0, &[]);
+    folder.pipe(&deployment("web", 9), "check -s a.yaml -s b.yaml -n kube-system -").says(1, &[]);
 }
 
 #[test]
@@ -156,7 +234,8 @@ fn the_hook_judges_the_manifests_of_a_commit_and_passes_one_with_none() {
         (".drone.yml", "kind: pipeline"),
         ("empty.yaml", ""),
         ("app/Chart.yaml", "apiVersion: v2"),
-        ("app/values.yaml", "ingress: {apiVersion: v1}"),
+        ("app/values.yaml", "{kind: Deployment, ingress: {apiVersion: v1}}"),
+        ("datasources.yaml", "{apiVersion: 1, datasources: []}"),
         ("app/templates/web.yaml", "apiVersion: v1\n{{- if .Values.a }}"),
     ];
     let folder = with_caps(&others);

@@ -64,7 +64,9 @@ fn an_object_that_differs_is_shown_as_a_diff() {
 #[case("user: someone", "expect")]
 #[case("old: gone.yaml\n  expect: {status: denied}", "gone.yaml: cannot be read")]
 #[case("operation: evict\n  expect: {status: accepted}", "Pod")]
-#[case("expect: {status: denied}\n  expect: {status: accepted}", "the key is repeated")]
+#[case("expect: {status: denied}\n  expect: {status: accepted}", "the key is also on line")]
+#[case("expect: {object: [null, []]}", "asserts nothing")]
+#[case("expect: {status: denied, rule: null}", "expect.rule: has no value")]
 fn a_case_that_cannot_assert_anything_is_an_error(#[case] rest: &str, #[case] cause: &str) {
     with_case(rest).run("test").says(2, &[cause]);
 }
@@ -73,4 +75,20 @@ fn a_case_that_cannot_assert_anything_is_an_error(#[case] rest: &str, #[case] ca
 fn no_file_and_no_case_are_errors() {
     Folder::new(&[]).run("test").says(2, &["there is no tidewaiter-test.yaml in ."]);
     Folder::new(&[("tidewaiter-test.yaml", "cases: []")]).run("test").says(2, &["at least one case"]);
+}
+
+#[test]
+fn a_folder_stands_for_its_manifests_and_must_have_one() {
+    let folder = Folder::new(&[
+        (
+            "tidewaiter-test.yml",
+            "{settings: rules, cases: [{name: a, input: app, expect: {status: denied}}]}",
+        ),
+        ("rules/notes.txt", ""),
+        ("app/kustomization.yaml", "resources: [web.yaml]"),
+        ("app/web.yaml", &deployment("web", 9)),
+    ]);
+    folder.run("test").says(2, &["rules: the folder has no YAML"]);
+    folder.write("rules/caps.yaml", CAPS);
+    folder.run("test").says(0, &["1 passed"]);
 }

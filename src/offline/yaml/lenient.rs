@@ -24,10 +24,17 @@ pub fn repaired(text: &str, at: Marker, error: &str) -> Option<String> {
             let name = rest.split(char::is_whitespace).next()?.strip_suffix(':')?;
             Some([before, name, " ", &rest[name.len()..]].concat())
         }
+        // The `|` of a block on a line of its own, and no deeper than its key.
+        [b'|' | b'>', ..] if error.contains("simple key expected") => {
+            let (earlier, indent) = before.split_at(line_start);
+            let depth = |line: &str| line.len() - line.trim_start().len();
+            let key = earlier.trim_end().lines().next_back().filter(|line| line.ends_with([':', '-']))?;
+            (indent.trim().is_empty() && indent.len() == depth(key)).then(|| [before, " ", rest].concat())
+        }
         // A line inside `[...]` or `{...}` that is indented with a tab.
         _ if error.contains("tabs disallowed") && before.ends_with('\t') => {
             let (earlier, indent) = before.split_at(line_start);
-            let is_in_flow = earlier.trim_end().ends_with([',', '[', '{']) || rest.starts_with([']', '}']);
+            let is_in_flow = earlier.matches(['[', '{']).count() > earlier.matches([']', '}']).count();
             is_in_flow.then(|| [earlier, &indent.replace('\t', "        "), rest].concat())
         }
         _ => None,

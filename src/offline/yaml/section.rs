@@ -12,11 +12,17 @@ use crate::offline::Executor;
 pub struct Section<'a> {
     text: &'a str,
     line: usize,
+    /// For an item of a List, the text of that List. Otherwise the same as `text`.
+    whole: &'a str,
 }
 
 impl<'a> Section<'a> {
-    pub(in crate::offline) fn text(self) -> &'a str {
-        self.text
+    fn new(text: &'a str, line: usize) -> Self {
+        Self { text, line, whole: text }
+    }
+
+    pub(in crate::offline) fn whole_text(self) -> &'a str {
+        self.whole
     }
 
     /// Splits a `kind: List` in kubectl's layout, so that a huge List need not be parsed whole. Each
@@ -48,7 +54,7 @@ impl<'a> Section<'a> {
         is_list(rest).filter(|()| starts.first() == Some(&first))?;
         let mut line = self.line + newlines(&text[..first]);
         let item = |(&start, &end): (&usize, &usize)| {
-            let item = Self { text: &text[start..end], line };
+            let item = Self { text: &text[start..end], line, ..self };
             line += newlines(item.text);
             item
         };
@@ -63,6 +69,8 @@ impl<'a> Section<'a> {
             false => Cow::Borrowed(self.text),
         };
         let text = text.trim_start_matches('\u{feff}');
+        // kubectl takes `---#comment` for a separator, and YAML does not.
+        let text = text.strip_prefix("---").filter(|rest| rest.starts_with('#')).unwrap_or(text);
         if text.trim_start().starts_with(['{', '[']) {
             from_json::read(text, self.line).or_else(|error| parse::yaml(text, self.line).map_err(|_| error))
         } else {
@@ -77,14 +85,15 @@ pub fn sections(text: &str) -> Vec<Section<'_>> {
     let (mut start, mut line) = (0, 1);
     for end in memmem::find_iter(text.as_bytes(), "\n---").map(|at| at + 1) {
         let section = &text[start..end];
-        let is_marker = text.as_bytes().get(end + 3).is_none_or(u8::is_ascii_whitespace);
+        let is_marker =
+            text.as_bytes().get(end + 3).is_none_or(|next| next.is_ascii_whitespace() || *next == b'#');
         // A directive such as `%YAML 1.1` belongs to the document after it.
         if is_marker && !last_line(section).starts_with('%') {
-            sections.push(Section { text: section, line });
+            sections.push(Section::new(section, line));
             (start, line) = (end, line + newlines(section));
         }
     }
-    sections.push(Section { text: &text[start..], line });
+    sections.push(Section::new(&text[start..], line));
     sections
 }
 

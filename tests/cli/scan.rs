@@ -1,0 +1,134 @@
+//! `tidewaiter scan` on clusters that a real control plane cannot easily be made into. See e2e-tests/cluster/scan.bats for the rest.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+
+use serde_json::{Value, json};
+
+use crate::{CAPS, Folder};
+
+/// A folder with `settings.yaml`, and a `kubeconfig` for an API server on loopback that holds `objects`.
+/// It answers with `code` to the paths that contain a text in `failing`.
+fn cluster(settings: &str, objects: Vec<Value>, failing: &'static [(&str, u16)]) -> Folder {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let kubeconfig = json!({
+        "clusters": [{"name": "a", "cluster": {"server": format!("http://{}", listener.local_addr().unwrap())}}],
+        "contexts": [{"name": "a", "context": {"cluster": "a"}}],
+        "current-context": "a",
+    });
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            let head = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
+            let path = head[0].split([' ', '?']).nth(1).unwrap();
+            let failure = |code: u16| {
+                (code, json!({"status": "Failure", "code": code, "message": format!("status {code}")}))
+            };
+            let (code, body) = match failing.iter().find(|(text, _)| path.contains(text)) {
+                Some((_, code)) => failure(*code),
+                None => answer(&objects, path).map_or(failure(404), |body| (200, body)),
+            };
+            _ = write!(stream, "HTTP/1.1 {code} \r\nConnection: close\r\n\r\n{body}");
+        }
+    });
+    Folder::new(&[("settings.yaml", settings), ("kubeconfig", &kubeconfig.to_string())])
+}
+
+/// The kinds of `objects` are served, each in its own version.
+fn answer(objects: &[Value], path: &str) -> Option<Value> {
+    let path =
+        path.trim_start_matches("/apis/").trim_start_matches("/api/").replace("/namespaces/demo/", "/");
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let plural = |object: &Value| text(&object["kind"]).to_lowercase() + "s";
+    let collection = |object: &Value| format!("{}/{}", text(&object["apiVersion"]), plural(object));
+    let matching =
+        |place: &dyn Fn(&Value) -> String| Vec::from_iter(objects.iter().filter(|one| place(one) == path));
+    let resource = |object: &&Value| {
+        let namespaced = object["kind"] != "Namespace";
+        json!({"name": plural(object), "singularName": "", "kind": object["kind"], "namespaced": namespaced, "verbs": []})
+    };
+    let in_group = matching(&|object| text(&object["apiVersion"]).split('/').next().unwrap().into());
+    match (matching(&|object| text(&object["apiVersion"])), matching(&collection), in_group.first()) {
+        (served, ..) if !served.is_empty() => {
+            Some(json!({"groupVersion": path, "resources": Value::from_iter(served.iter().map(resource))}))
+        }
+        (_, items, _) if !items.is_empty() => Some(json!({"items": items})),
+        (.., Some(object)) => Some(
+            json!({"name": path, "versions": [], "preferredVersion": {"groupVersion": object["apiVersion"], "version": ""}}),
+        ),
+        _ => matching(&|object| format!("{}/{}", collection(object), text(&object["metadata"]["name"])))
+            .pop()
+            .cloned(),
+    }
+}
+
+fn object(api_version: &str, kind: &str, name: &str, spec: Value) -> Value {
+    json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name, "namespace": "demo", "uid": name}, "spec": spec})
+}
+
+fn deployment(name: &str, replicas: u32) -> Value {
+    let template = json!({"spec": {"volumes": [{"name": "a", "configMap": {"name": "config"}}]}});
+    object("apps/v1", "Deployment", name, json!({"replicas": replicas, "template": template}))
+}
+
+const SCAN: &str = "scan -s settings.yaml --kubeconfig kubeconfig";
+
+#[test]
+fn the_workloads_of_an_unknown_operator_are_each_reported_and_its_pods_once() {
+    let owned = |mut child: Value| {
+        child["metadata"]["ownerReferences"] = json!([{"apiVersion": "example.com/v1", "kind": "Shop", "name": "shop", "uid": "shop", "controller": true}]);
+        child
+    };
+    let pod =
+        |name| object("v1", "Pod", name, json!({"containers": [{"resources": {"requests": {"cpu": 9}}}]}));
+    let objects = [deployment("api", 30), deployment("worker", 40), pod("one"), pod("two")].map(owned);
+    cluster(CAPS, objects.into(), &[])
+        .run(SCAN)
+        .says(1, &["demo/api", "demo/worker", "demo/one", "3 denied"]);
+}
+
+#[test]
+fn a_refused_read_is_an_error_and_no_denial() {
+    let settings = "workloadRules: [{name: a, maxReplicas: 4, requireDependencies: true}]";
+    let objects =
+        vec![deployment("small", 1), deployment("large", 9), object("v1", "ConfigMap", "config", json!({}))];
+    let output = cluster(settings, objects, &[("configmaps", 403)]).run(SCAN);
+    output.says(
+        2,
+        &["demo/large", " 1 denied", "the kind ConfigMap: status 403", "1 object could not be judged"],
+    );
+    assert!(!output.out.contains("demo/small"), "{output:?}");
+}
+
+#[test]
+fn a_namespace_whose_labels_are_refused_is_named_once() {
+    let values = "{namespaceExpressions: [{key: a, operator: Exists}], settings: {workloadRules: [{name: a, maxReplicas: 4}]}}";
+    let objects =
+        vec![deployment("one", 9), deployment("two", 9), object("v1", "Namespace", "demo", json!({}))];
+    let output = cluster(values, objects, &[("/api/v1/namespaces/demo", 403)]).run(SCAN);
+    output.says(2, &[]);
+    assert_eq!((&*output.out, output.err.matches("the objects in demo were not judged").count()), ("", 1));
+}
+
+#[test]
+fn a_kind_that_is_served_only_in_another_version_gets_a_warning() {
+    let rollout = object("argoproj.io/v9", "Rollout", "web", json!({"replicas": 50}));
+    cluster(CAPS, vec![rollout], &[]).run(SCAN).says(0, &["Rollout is covered only as argoproj.io/v1alpha1"]);
+}
+
+#[test]
+fn a_group_that_is_unavailable_is_named_and_the_rest_goes_on() {
+    let folder = cluster(CAPS, vec![deployment("large", 9)], &[("/apis/ray.io", 503)]);
+    folder.run(SCAN).says(2, &["the RayJob objects were not scanned: status 503", "demo/large"]);
+}
+
+#[test]
+fn an_empty_cluster_is_not_passed_in_silence_and_no_proxy_is_obeyed() {
+    let folder = cluster(CAPS, Vec::new(), &[]);
+    let unused = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let output = folder.command(SCAN).env("HTTPS_PROXY", format!("http://{unused}")).output().unwrap();
+    assert!(
+        output.status.success() && String::from_utf8_lossy(&output.stderr).contains("0 objects checked"),
+        "{output:?}"
+    );
+}
