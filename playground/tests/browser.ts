@@ -23,8 +23,11 @@ assert.ok(executablePath, "these tests need chromium on PATH, or its path in CHR
 const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
 const server = spawn(process.execPath, ["--import", "tsx", "tools/serve.ts", "0"]);
 after(async () => {
-  server.kill();
   await browser.close();
+  server.kill();
+  // A process that still held these pipes would keep the tests from ending.
+  server.stdout.destroy();
+  server.stderr.destroy();
 });
 server.stderr.resume();
 const [greeting] = await once(server.stdout, "data", { signal: AbortSignal.timeout(60_000) });
