@@ -34,13 +34,10 @@ pub const fn read_source(bytes: usize) -> usize {
     bytes / 8
 }
 
-/// Parsing one token and generating its code. For an `elseif`, `break`, `and` or `or`, the compiler also
-/// walks the list of earlier jumps to the same target.
-pub const fn compile_token(earlier_jumps: usize) -> usize {
-    3 + earlier_jumps / 8
-}
+/// Parsing one token and generating its code.
+pub const COMPILE_TOKEN: usize = 3;
 
-/// A script that is rewritten before it is compiled has each token read once more, and written out again.
+/// In a script with `goto`, each token is read a third time and written out again.
 pub const REWRITE_TOKEN: usize = 2;
 
 /// Looking in one block for a label whose name has this many bytes.

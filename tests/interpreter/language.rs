@@ -25,8 +25,6 @@ const KEYS: &str = "local function keys(t) local all = {} for k in pairs(t) do a
 #[case::select("return select('#', nil, nil), select(-1, 1, 2), select(2, 'a', 'b', 'c')", json!([2, 2, "b", "c"]))]
 #[case::pcall("local ok, e = pcall(error, {code = 7}) return ok, e.code, select(2, pcall(error, 'x', 0)), select(2, pcall(function() error('y') end)), pcall(unpack, {1})", json!([false, 7, "x", "<string>:1: y", true, 1]))]
 #[case::xpcall("return xpcall(function() error('x', 0) end, function(e) return e .. '!' end)", json!([false, "x!"]))]
-#[case::each_pass_of_a_while_loop_has_its_own_variables("local f, i = {}, 0 while i < 3 do i = i + 1 local x = i * 10 if i > 1 then f[#f + 1] = function() return x end end end local a, b, c = 7, 8, 9 return f[1](), f[2]()", json!([20, 30]))]
-#[case::while_loops_nest_and_break("local f, i = {}, 0 while (function() do return i < 2 end end)() do i = i + 1 local j = 0 while true do j = j + 1 local x = i .. j f[#f + 1] = function() return x end repeat until true if j == 2 then break end end end return f[1](), f[2](), f[3](), f[4]()", json!(["11", "12", "21", "22"]))]
 #[case::a_caught_error_closes_upvalues("local f pcall(function() local x = 5 f = function() return x end error('') end) local a, b, c = 1, 2, 3 return f()", json!([5]))]
 #[case::insert_and_remove("local t = {1, 2} table.insert(t, 3) table.insert(t, 1, 0) table.insert(t, nil) return table.remove(t, 2), table.remove(t), table.remove({}) == nil, table.concat(t, ',')", json!([1, 3, true, "0,2"]))]
 #[case::sort("local t, u = {3, 1, 2, 5, 4}, {'b', 'B', 'a'} table.sort(t, function(a, b) return a > b end) table.sort(u) return table.concat(t), table.concat(u)", json!(["54321", "Bab"]))]

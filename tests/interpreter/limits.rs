@@ -32,7 +32,6 @@ fn every_runaway_ends_at_its_limit(#[values(0, 1, 2, 3)] part: usize) {
 #[case::parentheses("x = ", "(", 100_000, "", "the expression is too large")]
 #[case::calls("f", "()", 100_000, "", "the expression is too large")]
 #[case::chains_in_chains(&format!("x = {}x", "(".repeat(100)), &format!("{})", "+x".repeat(500)), 100, "", "the expression is too large")]
-#[case::branches("if x then ", "elseif x then ", 18_000, "end", "the step budget is spent")]
 #[case::a_malformed_number(&format!("x = {}", "1".repeat(60_000)), "a", 60_000, "", "the step budget is spent")]
 #[case::size("--", "x", 256 << 10, "", "the script is too large: the limit is 256 KiB")]
 fn oversized_source_is_refused(
@@ -47,6 +46,7 @@ fn oversized_source_is_refused(
 
 #[rstest]
 #[case::recursion("local function f(n) return n == 0 and 0 or 1 + f(n - 1) end return f(250)".into(), 250)]
+#[case::many_branches(format!("if x then {} end return 7", "elseif x then ".repeat(18_000)), 7)]
 #[case::a_long_loop("local sum = 0 for i = 1, 100000 do sum = sum + 1 end return sum".into(), 100_000)]
 #[case::more_garbage_than_memory(
     "local s, kept = '', {} for i = 1, 9000 do s = s .. 'x' kept['k' .. i % 7] = {i} end return #s + kept.k0[1] + spec.n".into(),

@@ -5,6 +5,7 @@
 mod admission;
 mod builtin;
 #[cfg(feature = "cli")]
+mod codegen;
 mod command;
 mod conversion;
 mod goto;

@@ -3,6 +3,7 @@
 use std::mem;
 
 use rilua::compiler::lexer::Lexer;
+use rilua::compiler::parser;
 use rilua::compiler::token::Token;
 use rilua::vm::closure::{Closure, LuaClosure};
 use rilua::vm::proto::Proto;
@@ -10,7 +11,7 @@ use rilua::{LuaError, ProtoRef};
 
 use super::goto::{Jumps, is_goto};
 use super::value::FunctionRef;
-use super::{Result, Value, Vm, VmError, loops};
+use super::{Result, Value, Vm, VmError, codegen, runtime_error};
 use crate::lua::costs;
 use crate::lua::limits::{self, Limit};
 
@@ -24,18 +25,20 @@ impl Vm<'_> {
         self.charge(costs::read_source(source.len()))?;
         let source = source.strip_prefix('\u{feff}').unwrap_or(source).as_bytes();
         self.charge(cost_of_malformed_numbers(source))?;
-        let found = check_tokens(self, source)?;
-        let scoped = found.closure_in_while.then(|| loops::scope_bodies(self, source)).transpose()?;
-        let source = scoped.as_ref().map_or(source, String::as_bytes);
-        let rewritten = found.jumps.then(|| Jumps::extract(self, source)).transpose()?;
+        let has_jumps = check_tokens(self, source)?;
+        let rewritten = has_jumps.then(|| Jumps::extract(self, source)).transpose()?;
         let source = rewritten.as_ref().map_or(source, |(_, text)| text.as_bytes());
-        let mut proto = rilua::compiler::compile(source, &format!("={CHUNK_NAME}"))
-            .map_err(|error| parser_error(self, error))?;
+        let script =
+            parser::parse(source, &["=", CHUNK_NAME].concat()).map_err(|error| parser_error(self, error))?;
+        let mut proto = codegen::generate(&script).map_err(|(line, message)| {
+            self.context.line.set(line);
+            runtime_error(["syntax error: ", message].concat())
+        })?;
         if let Some((jumps, _)) = &rewritten {
-            jumps.link(self, ProtoRef::make_mut(&mut proto))?;
+            jumps.link(self, &mut proto)?;
         }
-        intern_constants(self, ProtoRef::make_mut(&mut proto))?;
-        let chunk = LuaClosure::new(proto, self.lua.global);
+        intern_constants(self, &mut proto)?;
+        let chunk = LuaClosure::new(ProtoRef::new(proto), self.lua.global);
         Ok(Value::Function(FunctionRef(self.lua.gc.alloc_closure(Closure::Lua(chunk)))))
     }
 }
@@ -55,7 +58,7 @@ pub(super) fn syntax_error(vm: &Vm<'_>, error: LuaError) -> VmError {
     VmError::from_raw(error)
 }
 
-/// The compiler has no Lua state, so it leaves the string constants for its caller to create.
+/// The code generator has no Lua state, so it leaves the string constants for its caller to create.
 fn intern_constants(vm: &mut Vm<'_>, proto: &mut Proto) -> Result<()> {
     for (index, text) in proto.string_pool.drain(..) {
         if let Some(constant) = proto.constants.get_mut(index as usize) {
@@ -87,41 +90,29 @@ struct Scope {
     nested_height: usize,
     /// The greatest height of any expression so far.
     max_height: usize,
-    elseifs: usize,
 }
 
-/// What a script has that rilua cannot compile as it is.
-#[derive(Default)]
-struct Found {
-    /// A `goto` statement or a label. In a script with neither, `goto` is an ordinary name.
-    jumps: bool,
-    closure_in_while: bool,
-}
-
-/// Rejects very long expressions, and charges for compiling each token.
+/// Rejects very long expressions, and charges for compiling each token. It says whether the script has a
+/// `goto` statement or a label. In a script with neither, `goto` is an ordinary name.
 ///
-/// rilua's parser limits nesting, but not a chain such as `a+a+...`. Its code generator recurses over
+/// rilua's parser limits nesting, but not a chain such as `a+a+...`. The code generator recurses over
 /// such a chain, and a long one would overflow the native stack.
-fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<Found> {
+fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<bool> {
     let mut lexer = Lexer::new(source, "");
     let mut scope = Scope::default();
     let mut outer_scopes = Vec::new();
-    let mut breaks = 0;
     let mut follows_value = false;
     // The line of the previous token, if that was the name `goto`.
     let mut goto_line = None;
-    // The number of scopes around the outermost open `while` loop.
-    let mut while_depth = None;
-    let (mut follows_colon, mut found) = (false, Found::default());
+    let (mut follows_colon, mut has_jumps) = (false, false);
     loop {
         let (token, span) = lexer.next().map_err(|error| syntax_error(vm, error))?;
         vm.context.line.set(span.line);
-        let mut earlier_jumps = 0;
         match token {
             Token::Eos => break,
-            Token::Name(_) if goto_line == Some(span.line) => found.jumps = true,
+            Token::Name(_) if goto_line == Some(span.line) => has_jumps = true,
             Token::Char(b':') if follows_colon => {
-                found.jumps = true;
+                has_jumps = true;
                 (scope.operators, scope.nested_height) = (0, 0);
             }
             Token::Char(b'(' | b'[' | b'{') => {
@@ -136,18 +127,7 @@ fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<Found> {
                 scope = outer_scopes.pop().unwrap_or_default();
                 scope.nested_height = scope.nested_height.max(height);
             }
-            Token::ElseIf => {
-                earlier_jumps = scope.elseifs;
-                scope.elseifs += 1;
-            }
-            Token::Break => {
-                earlier_jumps = breaks;
-                breaks += 1;
-            }
-            Token::And | Token::Or => {
-                earlier_jumps = scope.operators;
-                scope.operators += 1;
-            }
+            Token::And | Token::Or => scope.operators += 1,
             Token::Char(b',' | b';' | b'=') => {}
             // A string counts because it can be a call, as in `f "text"`.
             Token::Char(_) | Token::Str(_) | Token::Not | Token::Concat => scope.operators += 1,
@@ -157,25 +137,19 @@ fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<Found> {
         scope.max_height = scope.max_height.max(scope.operators + scope.nested_height);
         vm.budget()
             .require(scope.max_height + outer_scopes.len() <= limits::EXPRESSION, Limit::Expression)?;
-        vm.charge(costs::compile_token(earlier_jumps))?;
+        vm.charge(costs::COMPILE_TOKEN)?;
 
         let starts_statement = follows_value && matches!(token, Token::Name(_));
         if starts_statement || separates_expressions(&token) {
             scope.operators = 0;
             scope.nested_height = 0;
         }
-        match token {
-            Token::While => while_depth = while_depth.or(Some(outer_scopes.len())),
-            Token::Function => found.closure_in_while |= while_depth.is_some(),
-            Token::End => while_depth = while_depth.filter(|depth| *depth < outer_scopes.len()),
-            _ => {}
-        }
         goto_line = is_goto(&token).then_some(span.line);
         follows_colon = token == Token::Char(b':');
         follows_value = ends_value(&token);
     }
     vm.clear_line();
-    Ok(found)
+    Ok(has_jumps)
 }
 
 fn ends_value(token: &Token) -> bool {

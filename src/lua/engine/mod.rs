@@ -5,12 +5,12 @@
 
 mod budget;
 mod call;
+mod codegen;
 mod compile;
 mod error;
 mod goto;
 mod hook;
 mod input;
-mod loops;
 mod memory;
 mod native;
 mod rewrite;
