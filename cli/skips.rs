@@ -28,12 +28,15 @@ impl Skips {
         let parents = Vec::from_iter(
             parents.iter().filter_map(|folder| Path::new(".").join(folder).canonicalize().ok()),
         );
-        let mut named = HashSet::new();
+        let (mut named, mut resources) = (HashSet::new(), HashSet::new());
         for folder in HashSet::<_>::from_iter(parents.iter().flat_map(|parent| parent.ancestors())) {
-            let paths =
-                KUSTOMIZATIONS.iter().filter_map(|name| other_files(folder, &folder.join(name))).flatten();
-            named.extend(paths.filter_map(|path| folder.join(path).canonicalize().ok()));
+            let real = |path: String| folder.join(path).canonicalize().ok();
+            for files in KUSTOMIZATIONS.iter().filter_map(|name| Kustomization::read(folder, name)) {
+                named.extend(files.others.into_iter().filter_map(real));
+                resources.extend(files.resources.into_iter().filter_map(real));
+            }
         }
+        named.retain(|file| !resources.contains(file));
         Self { named }
     }
 
@@ -48,28 +51,38 @@ impl Skips {
     }
 }
 
-/// The paths in a kustomization, from its `folder`, that are not among its resources.
-fn other_files(folder: &Path, kustomization: &Path) -> Option<Vec<String>> {
-    let bytes = std::fs::read(kustomization).ok()?;
-    let mut paths = Vec::from_iter(yaml::decode(&bytes).ok()?.lines().filter_map(commented_patch));
-    let Some(document) = yaml::read_one(&bytes).ok()? else { return Some(paths) };
-    let parsed = document.parse().ok()?;
-    let root = parsed.root();
-    paths.extend(
-        PATCH_KEYS.iter().flat_map(|key| items(root, key)).chain([root.get("openapi")]).filter_map(path_of),
-    );
-    let generators = ["configMapGenerator", "secretGenerator"].iter().flat_map(|key| items(root, key));
-    // A generator's file is `path` or `key=path`.
-    let sources = generators.flat_map(|generator| items(generator, "files")).filter_map(path_of);
-    paths.extend(sources.map(|source| source.rsplit('=').next().unwrap_or_default().into()));
-    // A transformer's file names its patches from the same folder.
-    let transformers = items(root, "transformers").filter_map(path_of);
-    for transformer in transformers.flat_map(|path| input::documents(&folder.join(path)).unwrap_or_default())
-    {
-        let Ok(parsed) = transformer.parse() else { continue };
-        paths.extend(items(parsed.root(), "paths").chain([parsed.root()]).filter_map(path_of));
+/// The paths in a kustomization, from its folder.
+#[derive(Default)]
+struct Kustomization {
+    resources: Vec<String>,
+    others: Vec<String>,
+}
+
+impl Kustomization {
+    fn read(folder: &Path, name: &str) -> Option<Self> {
+        let bytes = std::fs::read(folder.join(name)).ok()?;
+        let mut others = Vec::from_iter(yaml::decode(&bytes).ok()?.lines().filter_map(commented_patch));
+        let Some(document) = yaml::read_one(&bytes).ok()? else {
+            return Some(Self { others, ..Self::default() });
+        };
+        let parsed = document.parse().ok()?;
+        let root = parsed.root();
+        let patches = PATCH_KEYS.iter().flat_map(|key| items(root, key));
+        others.extend(patches.chain([root.get("openapi")]).filter_map(path_of));
+        let generators = ["configMapGenerator", "secretGenerator"].iter().flat_map(|key| items(root, key));
+        // A generator's file is `path` or `key=path`.
+        let sources = generators.flat_map(|generator| items(generator, "files")).filter_map(path_of);
+        others.extend(sources.map(|source| source.rsplit('=').next().unwrap_or_default().into()));
+        // A transformer's file names its patches from the same folder.
+        let transformers = items(root, "transformers").filter_map(path_of);
+        for transformer in
+            transformers.flat_map(|path| input::documents(&folder.join(path)).unwrap_or_default())
+        {
+            let Ok(parsed) = transformer.parse() else { continue };
+            others.extend(items(parsed.root(), "paths").chain([parsed.root()]).filter_map(path_of));
+        }
+        Some(Self { resources: items(root, "resources").filter_map(path_of).collect(), others })
     }
-    Some(paths)
 }
 
 fn items<'a>(object: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
@@ -83,7 +96,10 @@ fn path_of(entry: Node<'_>) -> Option<String> {
 /// kubebuilder writes its optional patches as comments, such as `#- path: patches/webhook_in_widgets.yaml`.
 fn commented_patch(line: &str) -> Option<String> {
     let entry = line.trim().strip_prefix('#')?.trim_start().strip_prefix("- ")?;
-    Some(entry.trim_start_matches("path:").trim()).filter(|path| path.contains("patch")).map(String::from)
+    let path = entry.trim_start_matches("path:").trim();
+    path.split(|letter: char| !letter.is_alphabetic())
+        .any(|word| word.starts_with("patch"))
+        .then(|| path.into())
 }
 
 /// Whether the file is a Helm template, which is not YAML until it is rendered.

@@ -131,8 +131,18 @@ fn other_files_of_a_kustomization_are_no_manifests(#[case] kustomization: &str) 
     let from_within =
         folder.command("check -s ../caps.yaml .").current_dir(folder.0.path().join("patches")).output();
     assert!(from_within.unwrap().status.success());
-    folder.write("kustomization.yaml", "resources:\n#- other.yaml");
+    folder.write("kustomization.yaml", format!("{kustomization}\nresources: [patches/a.yaml]"));
     folder.run("check -s caps.yaml patches").says(1, &[]);
+}
+
+#[test]
+fn a_commented_resource_is_still_judged_and_linked_settings_are_not() {
+    let folder = with_caps(&[
+        ("app/kustomization.yaml", "resources:\n# - dispatcher.yaml"),
+        ("app/dispatcher.yaml", &deployment("web", 9)),
+    ]);
+    symlink("../caps.yaml", folder.0.path().join("app/settings.yaml")).unwrap();
+    folder.run("check -s app/settings.yaml app").says(1, &["1 object checked"]);
 }
 
 #[test]
