@@ -81,10 +81,17 @@ fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
             Some((message, _)) => out.warn(FIELD, message),
             None => {}
         }
-        if old.is_some() && cx.request.subresource.is_empty() && settings.breaking_changes != Action::Allow {
+        if let Some(old) = old
+            && cx.request.subresource.is_empty()
+            && settings.breaking_changes != Action::Allow
+        {
             let changes = changes::compare(cx.request.old_object()?, cx.request.object()?)?;
-            let is_approved_anew = !untouched && crd.state == State::Approved;
-            report_changes(changes, settings.breaking_changes == Action::Deny && !is_approved_anew, out);
+            let is_approved_anew = crd.state == State::Approved
+                && old.annotation.trim_end_matches('/') != crd.annotation.trim_end_matches('/');
+            let is_sandboxed =
+                [old.state, crd.state] == [State::Bypassed; 2] && settings.may_be_unapproved(&crd.group);
+            let denies = settings.breaking_changes == Action::Deny && !is_approved_anew && !is_sandboxed;
+            report_changes(changes, denies, out);
         }
         Ok(())
     });

@@ -84,6 +84,10 @@ pub struct Crd<'a> {
 }
 
 impl Settings {
+    pub fn may_be_unapproved(&self, group: &str) -> bool {
+        self.unapproved_groups.iter().any(|listed| listed == group)
+    }
+
     fn protects(&self, group: &str) -> bool {
         state::is_kubernetes_group(group)
             || self.protected_groups.iter().any(|domain| state::is_within(group, domain))
@@ -113,12 +117,7 @@ impl Settings {
                     true,
                 ))
             }
-            State::Bypassed
-                if self.unapproved == Unapproved::Allow
-                    || self.unapproved_groups.iter().any(|listed| listed == group) =>
-            {
-                None
-            }
+            State::Bypassed if self.unapproved == Unapproved::Allow || self.may_be_unapproved(group) => None,
             State::Bypassed => {
                 let message = format!(
                     "the API is marked as unapproved in the protected group {group}; have it reviewed and put the review's URL here"

@@ -22,7 +22,8 @@ pub fn new_rules(old: &Schema<'_>, new: &Schema<'_>, budget: &mut Budget) -> Vec
     }
     let dropped = Vec::from_iter(before.iter().filter(|rule| !has(&after, rule)));
     let mut messages = Vec::new();
-    for rule in after.iter().filter(|rule| !has(&before, rule)) {
+    let added = Vec::from_iter(after.iter().filter(|rule| !has(&before, rule)));
+    for rule in &added {
         // A rule with `oldSelf` does not run on every write, so it promises less.
         let binds = |other: &&Rule| {
             other.on_create == rule.on_create
@@ -31,7 +32,9 @@ pub fn new_rules(old: &Schema<'_>, new: &Schema<'_>, budget: &mut Budget) -> Vec
         let premises = Vec::from_iter(before.iter().filter(binds).map(|other| &*other.code));
         if !(Proof { old, new, budget }).follows(&premises, &rule.code, MAX_DEPTH) {
             messages.push(match dropped[..] {
-                [only] => format!("the CEL rule changes from {} to {}; {UNPROVEN}", only.shown, rule.shown),
+                [only] if added.len() == 1 => {
+                    format!("the CEL rule changes from {} to {}; {UNPROVEN}", only.shown, rule.shown)
+                }
                 _ => format!("the CEL rule {} is new; {UNPROVEN}", rule.shown),
             });
         }

@@ -45,7 +45,10 @@ pub fn tightening(keyword: &str, old: &Schema<'_>, new: &Schema<'_>, budget: &mu
     let (before, after) = (old.node.get(keyword), new.node.get(keyword));
     let changes =
         |who: &str| Some(format!("{keyword} changes from {} to {}; {who}", shown(before), shown(after)));
+    let has_no_strings = !old.kind.is_null() && !old.kind.is("string");
     match keyword {
+        "pattern" | "maxLength" | "minLength" if has_no_strings => None,
+        "maxLength" | "minLength" if pattern_implies_length(keyword, old, after, budget) => None,
         "maximum" | "minimum" | "maxLength" | "minLength" | "maxItems" | "minItems" | "maxProperties"
         | "minProperties" => limit(keyword, old, new),
         "x-kubernetes-list-type" => {
@@ -87,7 +90,8 @@ pub fn tightening(keyword: &str, old: &Schema<'_>, new: &Schema<'_>, budget: &mu
                 [before, after].map(|format| format.text().unwrap_or_default().replace('-', ""));
             let is_wider = before == after
                 || after == "uuid" && before.starts_with("uuid")
-                || after == "isbn" && before.starts_with("isbn");
+                || after == "isbn" && before.starts_with("isbn")
+                || after == "int32" && fits_32_bits(old);
             let is_checked = CHECKED_FORMATS.split(' ').any(|format| format == after);
             changes("values in any other format are refused").filter(|_| is_checked && !is_wider)
         }
@@ -100,6 +104,19 @@ pub fn tightening(keyword: &str, old: &Schema<'_>, new: &Schema<'_>, budget: &mu
         "uniqueItems" if is_true(after) => changes("lists that repeat an item are refused"),
         _ => None,
     }
+}
+
+fn pattern_implies_length(keyword: &str, old: &Schema<'_>, length: Node<'_>, budget: &mut Budget) -> bool {
+    let Some((pattern, length)) = old.node.get("pattern").text().ok().zip(length.int().ok().flatten()) else {
+        return false;
+    };
+    let times = if keyword == "maxLength" { format!("0,{length}") } else { format!("{length},") };
+    !pattern.is_empty() && pattern::includes(&format!(r"^[\s\S]{{{times}}}$"), &pattern, budget) == Some(true)
+}
+
+fn fits_32_bits(schema: &Schema<'_>) -> bool {
+    let fits = |key| number(schema.node.get(key)).is_some_and(|bound| bound.abs() <= i32::MAX.into());
+    schema.kind.is("integer") && fits("minimum") && fits("maximum")
 }
 
 /// Such as `atomic` or `map by "name", "port"`.

@@ -11,6 +11,7 @@ mod schema;
 
 use serde::Serialize;
 
+use self::schema::Effect;
 use crate::json::{Error, Node, canonical};
 
 /// One breaking change.
@@ -159,7 +160,7 @@ pub fn compare(old: Node<'_>, new: Node<'_>) -> Result<Vec<Change>, Error> {
                 (after.schema, new.keeps_unknown),
                 budget,
             );
-            for found in found.into_iter().filter(|found| is_served || found.loses_data) {
+            for found in found.into_iter().filter(|found| is_served || found.effect != Effect::Refuses) {
                 changes.push(found.in_version(before, after));
             }
         }
@@ -260,7 +261,7 @@ fn endpoints(before: &Version<'_>, after: &Version<'_>) -> Vec<Change> {
         .collect()
 }
 
-/// With no conversion webhook, an object of any version is pruned by the schema of the storage version.
+/// With no conversion webhook, an object of any version is pruned and defaulted by the schema of the storage version.
 fn lost_in_storage(
     version: &Version<'_>,
     old: &Definition<'_>,
@@ -278,7 +279,7 @@ fn lost_in_storage(
             )
         };
         let mut found = storage.map(compare).unwrap_or_default();
-        found.retain(|found| found.is_pruned);
+        found.retain(|found| matches!(found.effect, Effect::Prunes | Effect::AddsDefault));
         found
     };
     let (mut lost, Some(storage)) = (pruned(new), new.storage()) else { return Vec::new() };
@@ -287,11 +288,18 @@ fn lost_in_storage(
         lost_before.extend(pruned(old).into_iter().map(|found| found.field));
         lost.retain(|found| !lost_before.contains(&found.field));
     }
-    let message = format!(
-        "the storage version {} does not keep this, and there is no conversion webhook; what clients write here is lost",
-        storage.name
-    );
-    lost.into_iter()
-        .map(|found| Change { message: message.clone(), ..found.in_version(version, storage) })
-        .collect()
+    let change = |found: schema::Found| {
+        let (does, result) = match found.effect {
+            Effect::AddsDefault => {
+                ("has a default for this", "objects that leave it out change their meaning")
+            }
+            _ => ("does not keep this", "what clients write here is lost"),
+        };
+        let message = format!(
+            "the storage version {} {does}, and there is no conversion webhook; {result}",
+            storage.name
+        );
+        Change { message, ..found.in_version(version, storage) }
+    };
+    lost.into_iter().map(change).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::constraints::{self, shown};
 use super::{Budget, Change, Version, cel, is_true, items};
-use crate::json::{Kind, Node, push_key};
+use crate::json::{Node, push_key};
 
 /// One breaking change of a schema.
 pub struct Found {
@@ -13,9 +13,7 @@ pub struct Found {
     /// From the root of the new schema.
     location: String,
     message: String,
-    /// Whether it affects objects that are only stored, and not written again.
-    pub loses_data: bool,
-    pub is_pruned: bool,
+    pub effect: Effect,
 }
 
 impl Found {
@@ -30,9 +28,12 @@ impl Found {
 
 /// Who a change breaks.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Effect {
+pub enum Effect {
+    /// Only this one leaves alone the objects that are stored and not written again.
     Refuses,
     ChangesMeaning,
+    /// A value that had no default gets one.
+    AddsDefault,
     Prunes,
 }
 
@@ -56,7 +57,8 @@ pub struct Schema<'a> {
 impl<'a> Schema<'a> {
     fn new(node: Node<'a>, never_prunes: bool) -> Self {
         let none = node.absent();
-        let is_open = never_prunes || node.kind() != Kind::Object;
+        // Under `additionalProperties: true` a value may have any type, but its own members are pruned.
+        let is_open = never_prunes || node.is_null();
         let mut schema = Self {
             node,
             kind: none,
@@ -106,14 +108,28 @@ impl<'a> Schema<'a> {
         }
     }
 
+    /// Whether an object that sets all properties is over `maxProperties`.
+    fn may_have_too_many(&self) -> bool {
+        let count = || self.properties.entries().map_or(0, Iterator::count) as i64;
+        self.has_constraints
+            && self.node.get("maxProperties").int().is_ok_and(|most| most.is_some_and(|most| most < count()))
+    }
+
     fn required_names(&self) -> impl Iterator<Item = Cow<'a, str>> + use<'a> {
         items(self.required).filter_map(|name| name.text().ok())
     }
 
     /// The API server knows some members of a resource, whether or not its schema names them.
     fn implies_member(&self, name: &str, at: At<'_>) -> bool {
-        matches!(name, "apiVersion" | "kind" | "metadata")
-            && (at.is_none() || is_true(self.node.get("x-kubernetes-embedded-resource")))
+        match name {
+            "apiVersion" | "kind" | "metadata" => {
+                at.is_none() || is_true(self.node.get("x-kubernetes-embedded-resource"))
+            }
+            "name" | "generateName" => {
+                self.never_prunes && matches!(at, Some(Path { step: Step::Property("metadata"), .. }))
+            }
+            _ => false,
+        }
     }
 }
 
@@ -165,13 +181,7 @@ impl Walk<'_> {
         let location =
             [location.get(1..).unwrap_or_default(), if keyword.is_empty() { "" } else { "." }, keyword]
                 .concat();
-        self.found.push(Found {
-            field,
-            location,
-            message,
-            loses_data: effect != Effect::Refuses,
-            is_pruned: effect == Effect::Prunes,
-        });
+        self.found.push(Found { field, location, message, effect });
     }
 
     /// `is_always_set` says that every valid object had this value, so that a new default changes nothing.
@@ -186,7 +196,15 @@ impl Walk<'_> {
             let message = format!(
                 "the type changes from {before} to {after}; objects with the old type are refused, and stored ones fail to decode"
             );
-            return self.report(at, "type", Effect::ChangesMeaning, message);
+            let has_members =
+                |schema: &Schema<'_>| !(schema.properties.is_empty() && schema.additional.is_null());
+            let prunes = (has_members(&old) || has_members(&old.item())) && !new.keeps_unknown;
+            return self.report(
+                at,
+                "type",
+                if prunes { Effect::Prunes } else { Effect::ChangesMeaning },
+                message,
+            );
         }
         if old.has_constraints || new.has_constraints {
             self.compare_constraints(&old, &new, at, is_always_set);
@@ -237,6 +255,10 @@ impl Walk<'_> {
                 (Some(_), None) => {
                     let message = "the field is removed; stored values are pruned, and strict clients that send it are refused";
                     self.report(Some(&path), "", Effect::Prunes, message.into());
+                }
+                (None, Some(later)) if !later.node.get("default").is_null() && new.may_have_too_many() => {
+                    let message = "the new field's default counts towards maxProperties; objects that are at that limit are refused";
+                    self.report(Some(&path), "default", Effect::Refuses, message.into());
                 }
                 // A member that used to be pruned was in no stored object.
                 (None, _) => {}
@@ -314,15 +336,11 @@ impl Walk<'_> {
                     self.report(
                         at,
                         keyword,
-                        Effect::ChangesMeaning,
+                        if before.is_null() { Effect::AddsDefault } else { Effect::ChangesMeaning },
                         changes("objects that leave the field out change their meaning"),
                     );
                 }
-                "nullable"
-                    if is_true(before)
-                        && !new.node.is_null()
-                        && !(new.kind.is_null() && new.keeps_unknown) =>
-                {
+                "nullable" if is_true(before) && !new.node.is_null() => {
                     self.report(at, keyword, Effect::ChangesMeaning, changes("stored nulls are dropped"));
                 }
                 "x-kubernetes-validations" => {

@@ -87,6 +87,18 @@ fn schema_changes(old: &str, new: &str) -> Vec<String> {
 #[case("multipleOf: 2", "multipleOf: 4", "multipleOf")]
 #[case("", "pattern: '^a'", r#"pattern changes from none to "^a"; this cannot be proved harmless"#)]
 #[case("pattern: '^[a-z0-9]+$'", "pattern: '^[a-z]+$'", "cannot be proved harmless")]
+#[case("x-preserve-unknown-fields: true", "additionalProperties: true", "v1 spec[*]: ")]
+#[case(
+    "x-preserve-unknown-fields: true, nullable: true",
+    "x-preserve-unknown-fields: true",
+    "stored nulls are dropped"
+)]
+#[case(
+    "maxProperties: 1, properties: {a: {}}",
+    "maxProperties: 1, properties: {a: {}, b: {default: 3}}",
+    "spec.b: the new field's default counts"
+)]
+#[case("pattern: '^[a-z]{1,9}$'", "pattern: '^[a-z]{1,9}$', maxLength: 8", "maxLength changes")]
 #[case("format: int64", "format: int32", "format changes")]
 #[case("", "format: date-time", "format changes")]
 #[case("type: string, nullable: true", "type: string", "stored nulls are dropped")]
@@ -167,6 +179,14 @@ fn a_tighter_schema_is_one_finding(#[case] old: &str, #[case] new: &str, #[case]
 #[case("pattern: '^[a-z]{1,8}$'", "pattern: '^$|^[a-z0-9]+$'")]
 #[case("format: int32", "format: int64, maximum: 2147483647")]
 #[case("", "format: password, nullable: true")]
+#[case("additionalProperties: {type: string}", "additionalProperties: true")]
+#[case("maxProperties: 2, properties: {a: {}}", "maxProperties: 2, properties: {a: {}, b: {default: 3}}")]
+#[case("pattern: '^[a-z]{1,9}$'", "pattern: '^[a-z]{1,9}$', minLength: 1, maxLength: 9")]
+#[case(
+    "type: integer, minimum: 1, maximum: 65535",
+    "type: integer, minimum: 1, maximum: 65535, format: int32"
+)]
+#[case("type: integer", "x-int-or-string: true, pattern: '^[0-9]+m?$'")]
 #[case("", "x-list-type: atomic, x-map-type: granular")]
 #[case("x-list-type: map, x-list-map-keys: [a, b]", "x-list-type: map, x-list-map-keys: [b, a]")]
 #[case("x-validations: [{rule: a, message: a}, {rule: b}]", "x-validations: [{rule: ' a ', message: b}]")]
@@ -205,6 +225,12 @@ fn the_members_that_every_object_has_may_be_spelt_out() {
         json!({"x-kubernetes-preserve-unknown-fields": true, "properties": members, "required": ["metadata"]}),
     );
     assert_eq!([changes(&bare, &spelt), changes(&spelt, &bare)].concat(), [""; 0]);
+    let named = |name: Value| {
+        root(json!({"properties": {"metadata": {"type": "object", "properties": {"name": name}}}}))
+    };
+    assert_eq!(changes(&named(Value::Null), &named(json!({"type": "string"}))), [""; 0]);
+    let limited = named(json!({"type": "string", "maxLength": 63}));
+    assert_one(&changes(&named(Value::Null), &limited), "v1 metadata.name: maxLength changes");
 }
 
 fn full() -> Value {
@@ -270,6 +296,16 @@ fn a_new_storage_version_must_keep_the_fields_of_the_served_ones() {
         [""; 0]
     );
     assert_eq!(changes(&new, &new), [""; 0]);
+}
+
+#[rstest]
+#[case(json!({"type": "array", "items": {}}), "v1 spec: the storage version v2 does not keep this")]
+#[case(json!({"type": "object", "properties": {"a": {"default": 1}}}), "v1 spec.a: the storage version v2 has a default")]
+fn a_new_storage_version_may_not_reshape_or_default_a_field(#[case] stored: Value, #[case] expected: &str) {
+    let old = widget(&json!({"type": "object", "properties": {"a": {}}}));
+    let served = merged(&old["spec"]["versions"][0], &json!({"storage": false}));
+    let new = with_versions(&[served, merged(&version("v2", &stored), &json!({"storage": true}))]);
+    assert_one(&changes(&old, &new), expected);
 }
 
 /// A random schema, and a copy of it that is only looser.
@@ -368,6 +404,12 @@ fn a_breaking_update_needs_a_new_approval_unless_it_is_alpha() {
         .is_denied(403, "a new approval URL here lets it through");
     validate(&narrowing("v1", "unapproved, for now"), &settings("deny")).is_denied(403, finding);
     validate(&narrowing("v1", "https://example.com/reviews/2"), &settings("deny")).passes().warns(finding);
+    validate(&narrowing("v1", &format!("{URL}/")), &settings("deny")).is_denied(403, finding);
+    let sandbox = merged(&settings("deny"), &json!({"crdApproval": {"unapprovedGroups": ["api.k8s.io"]}}));
+    let mut request = narrowing("v1", "unapproved");
+    validate(&request, &sandbox).is_denied(403, finding);
+    request["oldObject"]["metadata"] = request["object"]["metadata"].clone();
+    validate(&request, &sandbox).passes().warns(finding);
     validate(&narrowing("v1", URL), &settings("warn")).passes().warns(finding);
     validate(&narrowing("v2alpha1", URL), &settings("deny"))
         .passes()
