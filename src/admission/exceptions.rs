@@ -124,7 +124,11 @@ pub fn check_settings(section: Node<'_>, rules: &[&str], problems: &mut Vec<Erro
         }
         for (place, name) in node.get("rules").items().into_iter().flatten().zip(&exception.rules) {
             if !rules.contains(&name.as_str()) {
-                let (nearest, name) = (suggest::nearest(name, rules, 1).concat(), suggest::quoted(name));
+                let in_section =
+                    rules.iter().find(|rule| rule.split_once('/').is_some_and(|(_, own)| own == name));
+                let nearest = in_section
+                    .map_or_else(|| suggest::nearest(name, rules, 1).concat(), |rule| (*rule).into());
+                let name = suggest::quoted(name);
                 problems
                     .push(place.error(format_args!("there is no rule {name}; did you mean \"{nearest}\"?")));
             }

@@ -36,19 +36,27 @@ pub fn advice(settings: Settings<'_>, now: i64) -> Vec<String> {
             say(Scope::MATCHES_NOTHING);
         }
         for kind in &exception.matcher.kind {
-            if let Some(meant) = crate::suggest::in_other_case(kind, &known_kinds) {
+            let singular = kind
+                .strip_suffix('s')
+                .and_then(|stem| known_kinds.iter().find(|known| known.eq_ignore_ascii_case(stem)));
+            if let Some(meant) = crate::suggest::in_other_case(kind, &known_kinds).or(singular.copied()) {
                 say(&format!("never matches the kind {}; write {meant}", quoted(kind)));
             }
+        }
+        for name in exception.matcher.name.iter().filter(|name| name.contains('*')) {
+            say(&format!("never matches the name {}, since names have no wildcards", quoted(name)));
         }
         let is_on_devices = crate::devices::PART
             .sections
             .iter()
             .any(|section| exception.rules.iter().any(|rule| rule == section.key));
         let kinds = &exception.matcher.kind;
-        if is_on_devices
-            && kinds.iter().any(|kind| known_kinds.contains(&kind.as_str()))
-            && !kinds.iter().any(|kind| kind == "Pod")
-        {
+        let leaves_out_pods = kinds.iter().any(|kind| known_kinds.contains(&kind.as_str()))
+            && !kinds.iter().any(|kind| kind == "Pod");
+        if leaves_out_pods && exception.rules.iter().all(|rule| rule.starts_with(crate::pods::PART.name)) {
+            say("never matches, since Pod rules judge only the kind Pod");
+        }
+        if is_on_devices && leaves_out_pods {
             say(
                 "does not cover the Pods of these kinds, which the device checks judge too; match by namespace alone",
             );

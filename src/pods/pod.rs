@@ -123,13 +123,18 @@ impl<'a> Pod<'a> {
     pub(super) fn last_event(&self) -> Result<Option<i64>, Error> {
         let init = self.init_statuses.iter().flat_map(ContainerStatus::exits);
         let init = init.filter(|exit| exit.code != 0 || self.is_finished());
+        // A container that never started reports the epoch.
+        let end =
+            |exit: &Exit<'_>| Ok::<_, Error>(time::timestamp(exit.finished_at)?.filter(|time| *time > 0));
         let mut latest = None;
         for exit in init.chain(self.statuses.iter().flat_map(ContainerStatus::exits)) {
-            // A container that never started reports the epoch.
-            latest = latest.max(time::timestamp(exit.finished_at)?.filter(|time| *time > 0));
+            latest = latest.max(end(exit)?);
         }
-        // The exits of an evicted Pod often have no time.
-        if latest.is_none() && self.is_finished() {
+        // The last exits of an evicted Pod often have no time.
+        let is_timed = |status: &ContainerStatus<'_>| {
+            status.exit.as_ref().is_some_and(|exit| matches!(end(exit), Ok(Some(_))))
+        };
+        if self.is_finished() && (latest.is_none() || !self.statuses.iter().all(is_timed)) {
             for condition in self.conditions_of("DisruptionTarget").chain(self.conditions_of("Ready")) {
                 latest = latest.max(time::timestamp(condition.changed_at)?);
             }

@@ -29,7 +29,7 @@ pub fn advice(settings: Settings<'_>) -> Vec<String> {
     }
     for entry in settings.section(cap::SECTION).items().into_iter().flatten() {
         let name = entry.get("name").text().unwrap_or_default();
-        if !capped.is_empty() && !capped.iter().any(|capped| *capped == name) {
+        if !capped.iter().any(|capped| *capped == name) {
             advice.push(format!(
                 "no rule caps the combined resource {}; name it in maxResources",
                 quoted(&name)

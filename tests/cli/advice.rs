@@ -62,6 +62,19 @@ fn check(settings: &str, options: &str) -> crate::Output {
     "exceptions: [{rules: [fpga], until: 2028-01-01, reason: a, match: {kind: [Job]}}]",
     "does not cover the Pods"
 )]
+#[case("combinedResources: [{name: a.io/b, weights: {cpu: 1}}]", "no rule caps the combined resource")]
+#[case(
+    "exceptions: [{rules: [hooks], until: 2028-01-01, reason: a, match: {kind: [deployments]}}]",
+    "write Deployment"
+)]
+#[case(
+    "exceptions: [{rules: [hooks], until: 2028-01-01, reason: a, match: {name: ['big-*']}}]",
+    "no wildcards"
+)]
+#[case(
+    "exceptions: [{rules: [podRules], until: 2028-01-01, reason: a, match: {kind: [Job]}}]",
+    "only the kind Pod"
+)]
 fn settings_without_effect_load_with_a_warning(#[case] settings: &str, #[case] expected: &str) {
     check(settings, "").says(0, &["warning: ", expected]);
     check(settings, " --deny-warnings").says(1, &[expected]);

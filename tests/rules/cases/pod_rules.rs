@@ -92,6 +92,9 @@ fn keep_for_counts_from_the_latest_failure_else_the_start() {
     let conditions = json!([{"type": "DisruptionTarget", "lastTransitionTime": minutes_ago(1)}]);
     let evicted = json!({"oldObject": {"status": {"phase": "Failed", "startTime": minutes_ago(600), "conditions": conditions}}});
     validate(&delete(&evicted), &settings).is_denied(403, "; wait ");
+    let restarted = json!({"name": "a", "state": {"terminated": {"exitCode": 137}}, "lastState": {"terminated": {"exitCode": 1, "finishedAt": minutes_ago(500)}}});
+    let evicted = merged(&evicted, &json!({"oldObject": {"status": {"containerStatuses": [restarted]}}}));
+    validate(&delete(&evicted), &settings).is_denied(403, "; wait ");
 }
 
 #[test]
