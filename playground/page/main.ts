@@ -20,8 +20,8 @@ const engine = start();
 /** The draft that the engine got last. It is cleared when the form changes. */
 let submitted: Draft | undefined;
 let pause: number | undefined;
-/** The draft that Reset has just replaced. */
-let discarded: Draft | undefined;
+/** For each tab, the draft that Reset has replaced, until the tab is edited again. */
+const discarded = new Map<string, Draft>();
 
 async function start(): Promise<Engine> {
   const response = await fetch(new URL("bindings/generated/tidewaiter_bg.wasm", import.meta.url));
@@ -51,10 +51,10 @@ function submit(): void {
   const draft = (submitted = form.read());
   const isEdited = !isSame(draft, tabs.original);
   tabs.save(draft);
-  if (isEdited) discarded = undefined;
+  if (isEdited) discarded.delete(tabs.id);
   Object.assign(byId("reset"), {
-    hidden: !isEdited && !discarded,
-    textContent: discarded ? "Undo reset" : "Reset",
+    hidden: !isEdited && !discarded.has(tabs.id),
+    textContent: discarded.has(tabs.id) ? "Undo reset" : "Reset",
   });
   // A link in the address bar would now be out of date.
   if (isLink(location.hash) && isEdited) history.replaceState(null, "", `#${tabs.id}`);
@@ -87,7 +87,6 @@ async function navigate(): Promise<void> {
   flush();
   const id = received ? tabs.receive(received) : fragment.slice(1);
   form.write(tabs.open(id), "open");
-  discarded = undefined;
   if (id.startsWith(SHARED) && tabs.id !== id)
     alert("This address holds no draft. Ask for a link made with Share.");
   showBusy();
@@ -102,15 +101,24 @@ byId("skip").onclick = byId("dock").onclick = () => {
   byId("results").scrollIntoView();
 };
 byId("reset").onclick = () => {
-  const next = discarded ?? tabs.original;
-  discarded = discarded ? undefined : form.read();
-  form.write(next, "replace");
+  const restored = discarded.get(tabs.id);
+  if (!discarded.delete(tabs.id)) discarded.set(tabs.id, form.read());
+  form.write(restored ?? tabs.original, "replace");
   showBusy();
   submit();
 };
-byId("reset").onkeydown = ({ key, ctrlKey, metaKey }) => {
-  if (discarded && key === "z" && (ctrlKey || metaKey)) byId("reset").click();
-};
+// An editor would undo only its own part of a reset.
+addEventListener(
+  "keydown",
+  (event) => {
+    const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey);
+    if (!isUndo || !discarded.has(tabs.id) || pause !== undefined) return;
+    event.preventDefault();
+    event.stopPropagation();
+    byId("reset").click();
+  },
+  { capture: true },
+);
 addEventListener("hashchange", navigate);
 addEventListener("pagehide", flush);
 engine.catch(showUnloaded);

@@ -30,18 +30,25 @@ const shared = (draft: Draft, position: number): Example => ({
 export class Tabs {
   readonly #store = new Store("sessionStorage");
   #current = own;
+  /** The ids of the tabs whose link did not fit the storage, and of those whose text a reload would lose. */
+  readonly #unstoredLinks = new Set<string>();
+  readonly #unsaved = new Set<string>();
 
   /** Keeps what a link holds, and returns the id of its tab. */
   receive(draft: Draft): string {
-    const received = this.#received();
-    const known = received.findIndex((other) => isSame(draft, other));
-    if (known < 0) this.#store.set(linkKey(received.length), writeDraft(draft));
-    return sharedId(known < 0 ? received.length : known);
+    const known = this.#received().find((tab) => isSame(draft, tab.draft));
+    if (known) return known.id;
+    // The count is stored first, so that no id is used twice even if the link does not fit.
+    const position = this.#linkCount();
+    this.#store.set("links", String(position + 1));
+    this.#store.set(`edits/${sharedId(position)}`, undefined);
+    if (!this.#store.set(linkKey(position), writeDraft(draft))) this.#unstoredLinks.add(sharedId(position));
+    return sharedId(position);
   }
 
   /** Shows the tab with this id, or else the first, and returns its draft. */
   open(id: string): Draft {
-    const all = [...EXAMPLES, own, ...this.#received().map(shared)];
+    const all = [...EXAMPLES, own, ...this.#received()];
     this.#current = all.find((example) => example.id === id) ?? all[0] ?? own;
 
     const nav = byId("examples");
@@ -65,12 +72,23 @@ export class Tabs {
 
   save(draft: Draft): void {
     const json = isSame(draft, this.original) ? undefined : writeDraft(draft);
-    byId("unsaved").hidden = this.#store.set(`edits/${this.#current.id}`, json);
+    const isKept = this.#store.set(`edits/${this.id}`, json) && (json || !this.#unstoredLinks.has(this.id));
+    if (isKept) this.#unsaved.delete(this.id);
+    else this.#unsaved.add(this.id);
+    byId("unsaved").hidden = this.#unsaved.size === 0;
   }
 
-  #received(position = 0): Draft[] {
-    const draft = this.#stored(linkKey(position));
-    return draft ? [draft, ...this.#received(position + 1)] : [];
+  /** The first release kept one link, and no count. */
+  #linkCount(): number {
+    return Number(this.#store.get("links") ?? (this.#store.get(linkKey(0)) ? 1 : 0));
+  }
+
+  /** The tabs of links. If a link was too large to store, its edits may have fitted. */
+  #received(): Example[] {
+    return Array.from({ length: this.#linkCount() }, (_, position) => {
+      const draft = this.#stored(linkKey(position)) ?? (this.#stored(`edits/${sharedId(position)}`) && blank);
+      return draft ? [shared(draft, position)] : [];
+    }).flat();
   }
 
   #stored(key: string): Draft | undefined {

@@ -25,6 +25,10 @@ pageTest("a suggestion replaces the word at the cursor", async (page) => {
     ["maxReplcas: 10", 9, "maxReplicas", "maxReplicas: 10"],
     ["maxRelpicas: 10", 4, "maxReplicas", "maxReplicas: 10"],
     ["mode: deny", 4, "warn", "mode: warn"],
+    ["mode: dney", 0, "warn", "mode: warn"],
+    ['mode:  "deny" # why', 13, "warn", "mode:  warn # why"],
+    ["mode: # why", 5, "warn", "mode: warn # why"],
+    ['"max-replicas" : 10', 21, "maxReplicas", "maxReplicas : 10"],
     ["maxRes", 0, "maxResources", "maxResources: "],
   ];
   for (const [before, left, choice, after] of cases) {
@@ -44,6 +48,42 @@ pageTest("Enter after a complete value starts a new line", async (page) => {
   assert.equal(await settingsOf(page), "mutate: true\nqueries: false");
 });
 
+pageTest("the items of a list are completed, and each key is offered once", async (page) => {
+  await open(page, "own");
+  const cases: [before: string, left: number, choice: string, after: string][] = [
+    ["podRules:\n- operations: [delte]", 7, "delete", "podRules:\n- operations: [delete]"],
+    ["podRules:\n- operations: [exec, ]", 1, "delete", "podRules:\n- operations: [exec, delete]"],
+    ["podRules:\n- operations:\n  - delte", 2, "delete", "podRules:\n- operations:\n  - delete"],
+    ["deviceAliases:\n- ", 0, "resource", "deviceAliases:\n- resource: "],
+  ];
+  for (const [before, left, choice, after] of cases) {
+    await paste(page, "settings", before);
+    for (let step = 0; step < left; step++) await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("Control+Space");
+    await page.locator(".cm-tooltip-autocomplete").getByText(choice, { exact: true }).click();
+    assert.equal(await settingsOf(page), after);
+  }
+});
+
+pageTest("typing in front of a key never replaces it", async (page) => {
+  await open(page, "own");
+  await paste(page, "settings", "queries: false");
+  await page.keyboard.press("Home");
+  await page.keyboard.type("mutate: True\n", { delay: 150 });
+  assert.equal(await settingsOf(page), "mutate: True\nqueries: false");
+});
+
+pageTest("a link that did not fit the storage leaves its edits to no other link", async (page) => {
+  await open(page, { manifests: `# ${"x".repeat(98)}\n`.repeat(57_000) });
+  await page.getByText("a reload will lose it").waitFor();
+  await paste(page, "manifests", deployment("edited", 1));
+  await page.waitForURL(/#shared/);
+  await page.reload();
+  await page.locator("#reports").getByText("default/edited").waitFor();
+  await page.goto(origin + (await toFragment({ ...blank, manifests: deployment("second", 1) })));
+  await page.locator("#reports").getByText("default/second").waitFor();
+});
+
 pageTest("each link keeps its edits", async (page) => {
   await open(page, { manifests: deployment("first", 1) });
   for (const user of ["one", "two"]) {
@@ -58,19 +98,28 @@ pageTest("each link keeps its edits", async (page) => {
   assert.equal(await page.getByLabel("User").inputValue(), "one");
 });
 
-pageTest("dropped files are documents of their own", async (page) => {
-  await open(page, { settings: CAP, manifests: deployment("typed", 9) });
-  const files = [
+async function drop(page: Page, target: string, files: Buffer[]): Promise<void> {
+  await page.locator(target).evaluate(
+    (element, files) => {
+      const dataTransfer = new DataTransfer();
+      for (const bytes of files) dataTransfer.items.add(new File([Uint8Array.from(bytes)], "dropped.yaml"));
+      element.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    files.map((bytes) => [...bytes]),
+  );
+}
+
+pageTest("dropped manifests are documents of their own, and dropped settings replace the text", async (page) => {
+  await open(page, { settings: "mutate: true", manifests: deployment("typed", 9) });
+  const json = (name: string) => JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", metadata: { name } });
+  await drop(page, "#settings .cm-gutters", [Buffer.from(CAP)]);
+  await drop(page, "#manifests .cm-content", [
     Buffer.from(`\ufeff${deployment("utf-16", 9)}`, "utf16le"),
-    Buffer.from('{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "json"}}'),
-  ].map((bytes) => [...bytes]);
-  await page.locator("#manifests .cm-content").evaluate((editor, files) => {
-    const dataTransfer = new DataTransfer();
-    for (const bytes of files) dataTransfer.items.add(new File([Uint8Array.from(bytes)], "dropped.yaml"));
-    editor.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, files);
-  await page.locator("#reports").getByText("default/json").waitFor();
-  assert.equal(await tally(page), "2 denied, 1 accepted");
+    Buffer.from(`%YAML 1.1\n---\n${deployment("directive", 9)}`),
+    Buffer.from(`${json("first")}\n${json("last")}`),
+  ]);
+  await page.locator("#reports").getByText("default/last").waitFor();
+  assert.deepEqual([await settingsOf(page), await tally(page)], [CAP, "3 denied, 2 accepted"]);
 });
 
 pageTest("a Lua error is named and marked at its line of the settings", async (page) => {
@@ -100,6 +149,11 @@ pageTest("a draft that is too large to store gets a notice", async (page) => {
   await open(page, "own");
   await paste(page, "manifests", `# ${"x".repeat(98)}\n`.repeat(57_000));
   await page.getByText("a reload will lose it").waitFor();
+  await page.getByRole("link", { name: "Pods", exact: true }).click();
+  await page.locator("#pod-statuses").waitFor();
+  assert.ok(await page.locator("#unsaved").isVisible());
+  await page.goBack();
+  await page.locator('[aria-current][href="#own"]').waitFor();
   await paste(page, "manifests", deployment("web", 1));
   await page.getByText("a reload will lose it").waitFor({ state: "hidden" });
 });
@@ -114,6 +168,13 @@ pageTest("one step undoes a reset", async (page) => {
     await page.keyboard.press(key);
     assert.deepEqual([await settingsOf(page), await page.getByLabel("User").inputValue()], [CAP, "someone"]);
   }
+  await page.getByRole("button", { name: "Reset", exact: true }).click();
+  await page.getByRole("link", { name: "Pods", exact: true }).click();
+  await page.locator("#pod-statuses").waitFor();
+  await page.goBack();
+  await page.getByRole("button", { name: "Undo reset" }).waitFor();
+  await page.locator("#manifests .cm-content").press("ControlOrMeta+z");
+  assert.deepEqual([await settingsOf(page), await page.getByLabel("User").inputValue()], [CAP, "someone"]);
 });
 
 pageTest("the focus stays on an example that is chosen by keyboard", async (page) => {
@@ -125,6 +186,26 @@ pageTest("the focus stays on an example that is chosen by keyboard", async (page
   }
 });
 
+/** Waits until the element is in the part of the screen that the bottom bar leaves. */
+async function isAboveBar(page: Page, selector: string): Promise<void> {
+  await page.waitForFunction((selector) => {
+    const box = document.querySelector(selector)?.getBoundingClientRect();
+    const bar = document.querySelector("#dock")?.getBoundingClientRect();
+    return box && bar && box.top >= 0 && box.bottom <= bar.top + 1;
+  }, selector);
+}
+
+pageTest(
+  "on a phone, a finding's link brings its line into view",
+  async (page) => {
+    await open(page, "crd-changes");
+    await page.locator("#dock").click();
+    await page.locator(".finding button").first().click();
+    await isAboveBar(page, ".cm-focused .cm-activeLine");
+  },
+  { viewport: { width: 360, height: 640 } },
+);
+
 pageTest(
   "on a phone, F8 brings a problem above the bottom bar",
   async (page) => {
@@ -133,10 +214,8 @@ pageTest(
       .locator("#manifests .cm-content")
       .evaluate((editor: HTMLElement) => editor.focus({ preventScroll: true }));
     await page.keyboard.press("F8");
-    await page.locator("#manifests .cm-lintRange-active, #manifests .cm-tooltip-lint").first().waitFor();
-    const line = await page.locator("#manifests .cm-activeLine").boundingBox();
-    const bar = await page.locator("#dock").boundingBox();
-    assert.ok(line && bar && line.y > 0 && line.y + line.height <= bar.y + 1, JSON.stringify({ line, bar }));
+    await isAboveBar(page, "#manifests .cm-activeLine");
+    await isAboveBar(page, ".cm-tooltip-lint");
   },
   { viewport: { width: 360, height: 640 } },
 );

@@ -63,8 +63,15 @@ impl Scripts {
         let (head, rest) = message.split_once(": line ")?;
         let (number, cause) = rest.split_once(": ")?;
         let (Location { file, line }, is_block) = self.0.get(&head[head.find("customization ")?..])?;
-        let line = line + if *is_block { number.parse::<usize>().ok()?.saturating_sub(1) } else { 0 };
+        let in_file = |number: &str| Some(line + number.parse::<usize>().ok()?.saturating_sub(1));
+        let line = if *is_block { in_file(number)? } else { *line };
         if *is_block {
+            // Such as `'end' expected (to close 'function' at line 1) near '<eof>'`.
+            let opening = cause.split_once("' at line ").and_then(|(before, rest)| {
+                let (number, after) = rest.split_once(')')?;
+                Some(format!("{before}' at line {}){after}", in_file(number)?))
+            });
+            let cause = opening.filter(|_| cause.starts_with("syntax error")).unwrap_or_else(|| cause.into());
             *message = format!("{head}: line {line} of {file}: {cause}");
         }
         Some(Location { file: file.clone(), line })

@@ -9,6 +9,7 @@ import {
 import type { Extension, Text } from "@codemirror/state";
 
 import type { Schema } from "../../bindings/api.js";
+import { wordAt } from "./word.js";
 
 /** Indentation, in which the dashes of list items count as spaces, and the key after it. */
 const KEY = /^((?: |- )*)(\w+):(?: |$)/;
@@ -16,28 +17,37 @@ const KEY = /^((?: |- )*)(\w+):(?: |$)/;
 export function settingsCompletion(schema: Schema): Extension {
   const source = ({ state, pos, explicit }: CompletionContext) => {
     const line = state.doc.lineAt(pos);
-    const typed = /^((?: |- )*)(?:(\w+): +(?:\[[\w, ]*?)?)?(\w*)$/.exec(line.text.slice(0, pos - line.from));
-    const [, indentation = "", key, word = ""] = typed ?? [];
-    if (!typed || !(word || explicit)) return null;
+    const word = wordAt(line.text, pos - line.from);
+    if (!word) return null;
+    const [start, end] = [line.from + word.from, line.from + word.from + word.text.length];
+    // While a word is typed, nothing after the cursor may be replaced.
+    if (!explicit && !(word.text && pos === end)) return null;
 
-    const path = [...ancestors(state.doc, line.number, indentation.length), ...(key ? [key] : [])];
+    const path = [...ancestors(state.doc, line.number, word.depth), ...(word.key ? [word.key] : [])];
     // In a policy resource, the settings are under spec.settings.
     const shapes = shapesAt(schema, path[0] === "spec" && path[1] === "settings" ? path.slice(2) : path);
-    const options = key ? shapes.flatMap(values) : shapes.flatMap((shape) => keys(schema, shape));
+    const isItem = word.role === "new" && line.text.slice(0, word.depth).endsWith("- ");
+    const choices = word.role === "value" || isItem ? shapes.flatMap(values) : [];
     // A value that is complete needs no list, and Enter must start a new line.
-    if (key && !explicit && options.some(({ label }) => label === word)) return null;
+    if (!explicit && choices.some(({ label }) => label.toLowerCase() === word.text.toLowerCase())) return null;
 
-    const [from, rest] = [pos - word.length, line.text.slice(pos - line.from)];
-    const [tail = ""] = /^\w*/.exec(rest) ?? [];
-    const suffix = key || rest.startsWith(":", tail.length) ? "" : ": ";
-    for (const option of options) {
-      option.apply = (view, { label }, from, to) =>
-        view.dispatch(insertCompletionText(view.state, label + suffix, from, to + tail.length));
-    }
+    const inserting =
+      (suffix: string) =>
+      (option: Completion): Completion => ({
+        ...option,
+        apply: (view, { label }, _, to) =>
+          view.dispatch(insertCompletionText(view.state, label + suffix, start, end + to - pos)),
+      });
+    const names = word.role === "value" ? [] : shapes.flatMap((shape) => keys(schema, shape));
+    const options = [
+      ...names.map(inserting(word.role === "new" ? ": " : "")),
+      ...choices.map(inserting(state.sliceDoc(end, end + 1) === "#" ? " " : "")),
+    ].filter(({ label }, at, all) => all.findIndex((other) => other.label === label) === at);
+    const from = Math.min(start, pos);
     // A word that is there already may be misspelt, so all options are listed, the most similar first.
-    if (!explicit || !(tail || rest.startsWith(":"))) return { from, options };
+    if (!explicit || !word.text) return { from, options };
     const similarity = ({ label }: Completion) =>
-      pairs(label).filter((pair) => pairs(word + tail).includes(pair)).length;
+      pairs(label).filter((pair) => pairs(word.text).includes(pair)).length;
     return { from, options: options.toSorted((a, b) => similarity(b) - similarity(a)), filter: false };
   };
   return autocompletion({ override: [source], icons: false });

@@ -17,7 +17,7 @@ import {
 import { tags } from "@lezer/highlight";
 
 import { byId } from "../dom.js";
-import { dropping } from "./dropping.js";
+import { acceptFiles, type Dropping } from "./dropping.js";
 import { wrapping } from "./wrapping.js";
 
 /** A message about a place in the text. Lines and columns count from 1. */
@@ -33,6 +33,7 @@ interface Options {
   /** Shown while the editor is empty. */
   hint: string;
   extensions: Extension;
+  dropping: Dropping;
   onEdit: () => void;
 }
 
@@ -43,11 +44,19 @@ const colours = HighlightStyle.define([
   { tag: [tags.comment, tags.meta, tags.punctuation], color: "var(--faint)" },
 ]);
 
+/** On a phone a bar covers the bottom of the page. The browser's own scrolling knows that, and the editor's does not. */
+function showCursor(view: EditorView): void {
+  if (byId("dock").offsetHeight === 0) return;
+  view.dom.scrollIntoView({ block: "nearest" });
+  // By the next frame, the editor has scrolled to the line and drawn it.
+  requestAnimationFrame(() => view.dom.querySelector(".cm-activeLine")?.scrollIntoView({ block: "nearest" }));
+}
+
 export class Editor {
   readonly #view: EditorView;
   readonly #extensions: Extension;
 
-  constructor(parent: Element, { label, hint, extensions, onEdit }: Options) {
+  constructor(parent: Element, { label, hint, extensions, dropping, onEdit }: Options) {
     this.#extensions = [
       lintGutter(),
       lineNumbers(),
@@ -59,14 +68,15 @@ export class Editor {
       syntaxHighlighting(colours),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
       wrapping,
-      dropping,
-      // On a phone, a bar covers the bottom of the page.
-      EditorView.scrollMargins.of(() => ({ bottom: byId("dock").offsetHeight })),
+      EditorView.updateListener.of(({ view, transactions }) => {
+        if (transactions.some(({ scrollIntoView }) => scrollIntoView)) showCursor(view);
+      }),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of((update) => update.docChanged && onEdit()),
       extensions,
     ];
     this.#view = new EditorView({ parent });
+    acceptFiles(this.#view, dropping);
   }
 
   get text(): string {
@@ -103,6 +113,7 @@ export class Editor {
       selection: { anchor },
       effects: EditorView.scrollIntoView(anchor, { y: "center" }),
     });
+    showCursor(this.#view);
   }
 
   /** From the column, or else the end of the indentation, to the end of the line. */

@@ -74,7 +74,11 @@ impl<'a> Section<'a> {
         if text.trim_start().starts_with(['{', '[']) {
             from_json::read(text, self.line).or_else(|error| parse::yaml(text, self.line).map_err(|_| error))
         } else {
-            parse::yaml(text, self.line)
+            // A stream of JSON values may also follow a separator, as in files that were joined.
+            let stream = text.strip_prefix("---").filter(|rest| rest.trim_start().starts_with('{'));
+            parse::yaml(text, self.line).or_else(|error| {
+                stream.and_then(|stream| from_json::read(stream, self.line).ok()).ok_or(error)
+            })
         }
     }
 }
