@@ -19,7 +19,13 @@ export class Form {
 
   constructor(onEdit: () => void) {
     const editor = (id: string, label: string, hint: string, extensions: Extension = []) =>
-      new Editor(byId(id), { label, hint, extensions, onEdit, dropping: id === "settings" ? "replace" : "append" });
+      new Editor(byId(id), {
+        label,
+        hint,
+        extensions,
+        onEdit,
+        dropping: id === "settings" ? "replace" : "append",
+      });
     this.#editors = {
       settings: editor("settings", "Settings", "Settings, or a policy resource", settingsCompletion(SCHEMA)),
       manifests: editor("manifests", "Manifests", "Objects or AdmissionReviews, as YAML or JSON"),

@@ -109,18 +109,22 @@ async function drop(page: Page, target: string, files: Buffer[]): Promise<void> 
   );
 }
 
-pageTest("dropped manifests are documents of their own, and dropped settings replace the text", async (page) => {
-  await open(page, { settings: "mutate: true", manifests: deployment("typed", 9) });
-  const json = (name: string) => JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", metadata: { name } });
-  await drop(page, "#settings .cm-gutters", [Buffer.from(CAP)]);
-  await drop(page, "#manifests .cm-content", [
-    Buffer.from(`\ufeff${deployment("utf-16", 9)}`, "utf16le"),
-    Buffer.from(`%YAML 1.1\n---\n${deployment("directive", 9)}`),
-    Buffer.from(`${json("first")}\n${json("last")}`),
-  ]);
-  await page.locator("#reports").getByText("default/last").waitFor();
-  assert.deepEqual([await settingsOf(page), await tally(page)], [CAP, "3 denied, 2 accepted"]);
-});
+pageTest(
+  "dropped manifests are documents of their own, and dropped settings replace the text",
+  async (page) => {
+    await open(page, { settings: "mutate: true", manifests: deployment("typed", 9) });
+    const json = (name: string) =>
+      JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", metadata: { name } });
+    await drop(page, "#settings .cm-gutters", [Buffer.from(CAP)]);
+    await drop(page, "#manifests .cm-content", [
+      Buffer.from(`\ufeff${deployment("utf-16", 9)}`, "utf16le"),
+      Buffer.from(`%YAML 1.1\n---\n${deployment("directive", 9)}`),
+      Buffer.from(`${json("first")}\n${json("last")}`),
+    ]);
+    await page.locator("#reports").getByText("default/last").waitFor();
+    assert.deepEqual([await settingsOf(page), await tally(page)], [CAP, "3 denied, 2 accepted"]);
+  },
+);
 
 pageTest("a Lua error is named and marked at its line of the settings", async (page) => {
   const settings = `${CAP}

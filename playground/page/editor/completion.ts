@@ -29,7 +29,8 @@ export function settingsCompletion(schema: Schema): Extension {
     const isItem = word.role === "new" && line.text.slice(0, word.depth).endsWith("- ");
     const choices = word.role === "value" || isItem ? shapes.flatMap(values) : [];
     // A value that is complete needs no list, and Enter must start a new line.
-    if (!explicit && choices.some(({ label }) => label.toLowerCase() === word.text.toLowerCase())) return null;
+    if (!explicit && choices.some(({ label }) => label.toLowerCase() === word.text.toLowerCase()))
+      return null;
 
     const inserting =
       (suffix: string) =>
