@@ -30,6 +30,9 @@ setup_file() {
   add_gpu_node
   submit sized Deployment web 0 50
   await_object deployment/web '.status.observedGeneration == 1'
+  local smaller="{\"spec\": {\"containers\": [{\"name\": \"main\", \"resources\": {\"limits\": {\"$GPU\": 1}}}]}}"
+  denied_by workloads 'older template' as_editor patch deployment/web \
+    -p "{\"spec\": {\"paused\": true, \"replicas\": 4, \"template\": $smaller}}"
   as_editor rollout pause deployment/web
   set_gpus deployment/web 1
   denied_by workloads 'finish' as_editor scale deployment/web --replicas 4

@@ -161,4 +161,6 @@ fn a_lua_error_names_its_line_in_the_file() {
     );
     folder.write("s.yaml", settings("return return"));
     folder.run("check -s s.yaml").says(2, &["s.yaml:12: ", "line 12 of s.yaml: syntax error"]);
+    folder.write("s.yaml", settings("if o then"));
+    folder.run("check -s s.yaml").says(2, &["(to close 'function' at line 11)"]);
 }
