@@ -37,6 +37,11 @@ pub const fn read_source(bytes: usize) -> usize {
 /// Parsing one token and generating its code.
 pub const COMPILE_TOKEN: usize = 3;
 
+/// A name is looked for among up to 200 variables of each function around it. The innermost two come with the token.
+pub const fn resolve_name(functions: usize) -> usize {
+    4 * functions.saturating_sub(1)
+}
+
 /// In a script with `goto`, each token is read a third time and written out again.
 pub const REWRITE_TOKEN: usize = 2;
 
@@ -109,6 +114,12 @@ pub const STRING_ARITHMETIC: usize = 8;
 
 /// A caught error has been formatted and allocated, and the stack is unwound.
 pub const CATCH_ERROR: usize = 16;
+
+/// The message of an error that the script did not raise itself. To name a variable in it, rilua reads all of the
+/// function's instructions before the one that failed.
+pub const fn describe_error(bytes: usize, instructions: usize) -> usize {
+    scan_bytes(bytes) + scan_slots(instructions)
+}
 
 // Strings and memory.
 

@@ -32,6 +32,14 @@ fn every_runaway_ends_at_its_limit(#[values(0, 1, 2, 3)] part: usize) {
 #[case::parentheses("x = ", "(", 100_000, "", "the expression is too large")]
 #[case::calls("f", "()", 100_000, "", "the expression is too large")]
 #[case::chains_in_chains(&format!("x = {}x", "(".repeat(100)), &format!("{})", "+x".repeat(500)), 100, "", "the expression is too large")]
+#[case::names_in_nested_functions(&"function f() ".repeat(50), "x=x ", 5_000, &"end ".repeat(50), "the step budget is spent")]
+#[case::errors_after_long_code(
+    "local function f(a) if a then ",
+    "a=-a ",
+    10_000,
+    "end return a.x end for i=1,2000 do pcall(f) end",
+    "the step budget is spent"
+)]
 #[case::a_malformed_number(&format!("x = {}", "1".repeat(60_000)), "a", 60_000, "", "the step budget is spent")]
 #[case::size("--", "x", 256 << 10, "", "the script is too large: the limit is 256 KiB")]
 fn oversized_source_is_refused(

@@ -90,6 +90,15 @@ struct Scope {
     nested_height: usize,
     /// The greatest height of any expression so far.
     max_height: usize,
+    /// How many functions it lies in.
+    functions: usize,
+}
+
+impl Scope {
+    /// Becomes a new scope within this one, which it returns.
+    fn enter(&mut self, is_function: bool) -> Self {
+        mem::replace(self, Self { functions: self.functions + usize::from(is_function), ..Self::default() })
+    }
 }
 
 /// Rejects very long expressions, and charges for compiling each token. It says whether the script has a
@@ -117,10 +126,10 @@ fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<bool> {
             }
             Token::Char(b'(' | b'[' | b'{') => {
                 scope.operators += 1;
-                outer_scopes.push(mem::take(&mut scope));
+                outer_scopes.push(scope.enter(false));
             }
             Token::Function | Token::Do | Token::If | Token::Repeat => {
-                outer_scopes.push(mem::take(&mut scope))
+                outer_scopes.push(scope.enter(token == Token::Function));
             }
             Token::Char(b')' | b']' | b'}') | Token::End | Token::Until => {
                 let height = scope.max_height;
@@ -137,7 +146,8 @@ fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<bool> {
         scope.max_height = scope.max_height.max(scope.operators + scope.nested_height);
         vm.budget()
             .require(scope.max_height + outer_scopes.len() <= limits::EXPRESSION, Limit::Expression)?;
-        vm.charge(costs::COMPILE_TOKEN)?;
+        let lookup = if matches!(token, Token::Name(_)) { costs::resolve_name(scope.functions) } else { 0 };
+        vm.charge(costs::COMPILE_TOKEN + lookup)?;
 
         let starts_statement = follows_value && matches!(token, Token::Name(_));
         if starts_statement || separates_expressions(&token) {

@@ -50,6 +50,7 @@ fn before_instruction(lua: &mut LuaState) -> Result<(), VmError> {
         None => {}
     }
     context.line.set(next.line);
+    context.position.set(next.position);
     vm.charge(costs::INSTRUCTION)?;
     // The hook's own call adds one to both counts.
     context.budget.require(vm.lua.ci <= limits::FRAMES + 1, Limit::Frames)?;
@@ -61,6 +62,7 @@ fn before_instruction(lua: &mut LuaState) -> Result<(), VmError> {
 /// The instruction that is about to run. Its fields A, B and C are those of Lua 5.1's `lopcodes.h`.
 struct NextInstruction {
     instruction: Instruction,
+    position: usize,
     line: u32,
     proto: ProtoRef,
     /// The stack slot of the running function.
@@ -79,6 +81,7 @@ impl NextInstruction {
         let proto = &lua.gc.closures.get(function)?.as_lua()?.proto;
         Some(Self {
             instruction: Instruction::from_raw(*proto.code.get(position)?),
+            position,
             line: proto.line_info.get(position).copied().unwrap_or(0),
             proto: ProtoRef::clone(proto),
             function_slot: frame.func,

@@ -27,6 +27,8 @@ pub struct Context {
     extension: &'static Library,
     /// The line of the latest instruction.
     pub(super) line: Cell<u32>,
+    /// The position in its function of the instruction that ran last.
+    pub(super) position: Cell<usize>,
     pub(super) pending_action: Cell<Option<PendingAction>>,
     /// The libraries that functions have been made from.
     pub(super) libraries: RefCell<Vec<&'static Library>>,
@@ -49,6 +51,7 @@ impl Context {
             now,
             extension,
             line: Cell::default(),
+            position: Cell::default(),
             pending_action: Cell::default(),
             libraries: RefCell::default(),
             tables: RefCell::default(),
@@ -195,7 +198,7 @@ impl Vm<'_> {
         if let Some(raised) = self.lua.error_object.take() {
             return Ok(Err(Value::from_raw(raised)));
         }
-        self.charge(costs::scan_bytes(message.len()))?;
+        self.charge(costs::describe_error(message.len(), self.context.position.get()))?;
         Ok(Err(self.new_string(message.as_bytes())?))
     }
 
