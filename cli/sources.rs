@@ -58,9 +58,10 @@ impl Sources {
             (self.files(&self.paths), self.files(old), self.files(&self.cluster));
         // An input folder may contain the files of `-s`, `--old` and `--cluster`, or lie within their folders.
         // The path that names a file more closely decides whether it is judged.
-        let option_files = self.settings.iter().chain(&old).chain(&cluster);
-        let names = HashSet::<_>::from_iter(option_files.clone().filter_map(|file| file.file_name()));
-        let option_files = HashSet::<_>::from_iter(option_files.filter_map(|file| file.canonicalize().ok()));
+        let given = self.settings.iter().chain(&old).chain(&cluster);
+        let option_files = HashSet::<_>::from_iter(given.clone().filter_map(|file| file.canonicalize().ok()));
+        // Either side may be a link with another name. Comparing names first saves most calls to `canonicalize`.
+        let names = HashSet::<_>::from_iter(given.chain(&option_files).filter_map(|file| file.file_name()));
         let (input_paths, option_paths) = (real_paths(&self.paths), real_paths(&options));
         inputs.retain(|file| {
             let real =

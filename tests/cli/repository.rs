@@ -143,6 +143,8 @@ fn a_commented_resource_is_still_judged_and_linked_settings_are_not() {
     ]);
     symlink("../caps.yaml", folder.0.path().join("app/settings.yaml")).unwrap();
     folder.run("check -s app/settings.yaml app").says(1, &["1 object checked"]);
+    symlink("caps.yaml", folder.0.path().join("link.yaml")).unwrap();
+    folder.run("check -s link.yaml .").says(1, &["1 object checked"]);
 }
 
 #[test]

@@ -285,8 +285,8 @@ fn lost_in_storage(
     let (mut lost, Some(storage)) = (pruned(new), new.storage()) else { return Vec::new() };
     if !lost.is_empty() {
         let mut lost_before = std::collections::BTreeSet::new();
-        lost_before.extend(pruned(old).into_iter().map(|found| found.field));
-        lost.retain(|found| !lost_before.contains(&found.field));
+        lost_before.extend(pruned(old).into_iter().map(|found| (found.field, found.effect)));
+        lost.retain(|found| !lost_before.contains(&(found.field.clone(), found.effect)));
     }
     let change = |found: schema::Found| {
         let (does, result) = match found.effect {

@@ -27,7 +27,7 @@ impl Found {
 }
 
 /// Who a change breaks.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
     /// Only this one leaves alone the objects that are stored and not written again.
     Refuses,

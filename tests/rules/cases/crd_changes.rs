@@ -308,6 +308,15 @@ fn a_new_storage_version_may_not_reshape_or_default_a_field(#[case] stored: Valu
     assert_one(&changes(&old, &new), expected);
 }
 
+#[test]
+fn an_earlier_default_in_storage_hides_no_new_loss() {
+    let served = merged(&version("v1", &json!({"properties": {"a": {}}})), &json!({"storage": false}));
+    let [old, new] = [json!({"properties": {"a": {"default": 1}}}), json!({})].map(|stored| {
+        with_versions(&[served.clone(), merged(&version("v2", &stored), &json!({"storage": true}))])
+    });
+    assert!(changes(&old, &new).concat().contains("v1 spec.a: the storage version v2 does not keep this"));
+}
+
 /// A random schema, and a copy of it that is only looser.
 fn random_pair(random: &mut Rng, depth: u8) -> [Value; 2] {
     let kind = *random
