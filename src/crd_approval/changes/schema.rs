@@ -343,6 +343,14 @@ impl Walk<'_> {
                 "nullable" if is_true(before) && !new.node.is_null() => {
                     self.report(at, keyword, Effect::ChangesMeaning, changes("stored nulls are dropped"));
                 }
+                "nullable" if is_true(after) && !old.node.get("default").is_null() => {
+                    self.report(
+                        at,
+                        keyword,
+                        Effect::ChangesMeaning,
+                        changes("a null no longer gets the default"),
+                    );
+                }
                 "x-kubernetes-validations" => {
                     for message in cel::new_rules(old, new, self.budget) {
                         self.report(at, keyword, Effect::Refuses, message);

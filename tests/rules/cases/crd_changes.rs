@@ -102,6 +102,7 @@ fn schema_changes(old: &str, new: &str) -> Vec<String> {
 #[case("format: int64", "format: int32", "format changes")]
 #[case("", "format: date-time", "format changes")]
 #[case("type: string, nullable: true", "type: string", "stored nulls are dropped")]
+#[case("default: a", "default: a, nullable: true", "a null no longer gets the default")]
 #[case("", "x-list-type: set", "the list type changes from atomic to set")]
 #[case(
     "x-list-type: map, x-list-map-keys: [a, b]",
@@ -179,6 +180,7 @@ fn a_tighter_schema_is_one_finding(#[case] old: &str, #[case] new: &str, #[case]
 #[case("pattern: '^[a-z]{1,8}$'", "pattern: '^$|^[a-z0-9]+$'")]
 #[case("format: int32", "format: int64, maximum: 2147483647")]
 #[case("", "format: password, nullable: true")]
+#[case("default: a", "default: a, nullable: false")]
 #[case("additionalProperties: {type: string}", "additionalProperties: true")]
 #[case("maxProperties: 2, properties: {a: {}}", "maxProperties: 2, properties: {a: {}, b: {default: 3}}")]
 #[case("pattern: '^[a-z]{1,9}$'", "pattern: '^[a-z]{1,9}$', minLength: 1, maxLength: 9")]
