@@ -11,7 +11,7 @@ use super::{aliases, claims, limits};
 use crate::admission::{Failure, Findings, Request};
 use crate::interpreter::Interpreter;
 use crate::json::Node;
-use crate::k8s::kinds::{self, WorkloadKind, requested_names};
+use crate::k8s::kinds::{self, ANY_CLAIM, WorkloadKind, requested_names};
 use crate::k8s::split_api_version;
 
 /// For a kind that no interpreter can measure.
@@ -25,24 +25,30 @@ pub fn unknown_kind(
     if rule.caps.is_empty() || is_counted_elsewhere(meter.cx.request, object) {
         return Ok(());
     }
-    let names = requested_names(object);
+    let mut names = requested_names(object);
     if names.is_empty() {
         return Ok(());
     }
+    let has_claims = names.remove(ANY_CLAIM);
     let aliases = meter.for_caps(&rule.caps).aliases(&|name| names.contains(name))?;
+    let mut warn = |what: &str| {
+        let message = format!(
+            "the object {what} not counted because {} {kind} has no interpreter for its size; describe the kind in workloadKinds",
+            meter.cx.request.api_version()
+        );
+        rule.warn(out, "kind", &message);
+    };
     for cap in &rule.caps {
         let translated = cap.by_real_names(&aliases);
         if names
             .iter()
             .any(|name| translated.names(aliases.get(name).map_or(name, |meaning| &meaning.target)))
         {
-            let message = format!(
-                "the object requests {}, which was not counted because {} {kind} has no interpreter for its size; describe the kind in workloadKinds",
-                cap.name,
-                meter.cx.request.api_version()
-            );
-            rule.warn(out, "kind", &message);
+            warn(&format!("requests {}, which was", cap.name));
         }
+    }
+    if has_claims && rule.caps.iter().any(|cap| cap.is_on_devices()) {
+        warn("has resource claims, which were");
     }
     Ok(())
 }

@@ -1,8 +1,11 @@
 //! `workloadKinds`: kinds that the settings describe by paths.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 
 use super::field::Field;
+use super::search::other_containers;
 use super::{PodSetPaths, PodSets, Size, SizeError, Sizing, WorkloadKind};
 use crate::json::{Error, Node};
 #[cfg(feature = "offline")]
@@ -154,7 +157,9 @@ impl CustomPodSet {
 
 /// A set that the object leaves out has no Pods. A path may also be wrong, so that is not passed in silence.
 fn size(kind: &WorkloadKind<'_>, object: &Field<'_>, _: &dyn Sizing) -> Result<Size, SizeError> {
-    let mut size = Size::default();
+    let (mut size, mut counted) = (Size::default(), BTreeSet::new());
+    // Two templates may have the same text, so each is known by its place in the document.
+    let place = |template: Node<'_>| template.raw().as_ptr().addr();
     for paths in kind.pod_sets.iter() {
         for (name, item) in paths.items(object)? {
             let (set, template) = (paths.pod_set(name, &item)?, item.at(paths.template)?);
@@ -162,6 +167,7 @@ fn size(kind: &WorkloadKind<'_>, object: &Field<'_>, _: &dyn Sizing) -> Result<S
             if template.node.get("spec").is_null() && (template.is_set() || has_count) {
                 size.note_uncounted(&template.path, "there is no Pod template here, so the requests of these Pods were not counted; check the paths in workloadKinds");
             }
+            counted.insert(place(template.node));
             size.sets.extend((template.is_set() || has_count).then_some(set));
         }
     }
@@ -169,6 +175,11 @@ fn size(kind: &WorkloadKind<'_>, object: &Field<'_>, _: &dyn Sizing) -> Result<S
         size.note_uncounted(
             "",
             "no Pod template was found, so nothing was counted; check the paths in workloadKinds",
+        );
+    } else if let Some(missed) = other_containers(object.node, &|value| counted.contains(&place(value))) {
+        size.note_uncounted(
+            &object.path_of(&missed.path_from(object.node)),
+            "no Pod set leads to these containers, so they were not counted; check the paths in workloadKinds",
         );
     }
     Ok(size)

@@ -4,14 +4,16 @@ mod custom;
 mod field;
 mod paths;
 mod readers;
+mod search;
 mod size;
 mod table;
 mod templates;
 
 pub use custom::{CustomKind, Kinds};
 pub use paths::{PodSetPaths, PodSets};
-pub use readers::app_wrapper::{requested_names, wrapped_objects};
+pub use readers::app_wrapper::wrapped_objects;
 pub use readers::kserve::DEPLOYMENT_MODE;
+pub use search::{ANY_CLAIM, requested_names};
 pub use size::{PodSet, Size, SizeError, Sizing, Surge};
 pub use table::KINDS;
 pub use templates::{Shape, Template};

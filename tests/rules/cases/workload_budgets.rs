@@ -202,8 +202,22 @@ fn a_limit_range_gives_a_container_its_request(#[case] limit: Value, #[case] tot
     call(&payload(&request, &cap("cpu", 4)), refused).warns("what a LimitRange may give it was not counted");
 }
 
+/// A Pod template that asks for devices only through a claim.
+fn claimant() -> Value {
+    json!({"spec": {"containers": [{"name": "a"}], "resourceClaims": [{"name": "a", "resourceClaimName": "a"}]}})
+}
+
+#[test]
+fn the_claims_of_an_unknown_kind_concern_only_caps_on_devices() {
+    let request = create(&fleet(&claimant()));
+    validate(&request, &cap(CLASS, 8)).passes().warns("has resource claims");
+    assert_eq!(validate(&request, &cap("cpu", 8)).passes().warnings(), "");
+}
+
 #[rstest]
 #[case(fleet(&json!({"pools": [{"template": gpus(1)}]})), "example.com/v1 Fleet has no interpreter for its size; describe the kind in workloadKinds")]
+#[case(fleet(&json!({"template": claimant()})), "has resource claims, which were not counted because example.com/v1 Fleet")]
+#[case(object("workload.codeflare.dev/v1beta2", "AppWrapper", json!({"components": [{"template": fleet(&claimant())}]})), "the wrapped kind is not known")]
 #[case(object("ray.io/v9", "RayCluster", gpus(1)), "ray.io/v9 RayCluster has no interpreter")]
 #[case(object("apps/v1", "DaemonSet", json!({"template": gpus(1)})), "one Pod on each node")]
 #[case(object("batch/v1", "CronJob", json!({"jobTemplate": {"spec": {"template": gpus(1)}}})), "spec.concurrencyPolicy: runs may overlap")]
@@ -215,6 +229,7 @@ fn what_is_not_counted_gets_a_warning(#[case] workload: Value, #[case] expected:
 
 #[rstest]
 #[case(fleet(&json!({"template": pod(&json!({"cpu": 1}))})))]
+#[case(fleet(&json!({"template": {"spec": {"resourceClaims": []}}})))]
 #[case(object("v1", "ResourceQuota", json!({"hard": {GPU: 1}})))]
 #[case(object("serving.kserve.io/v1alpha1", "ServingRuntime", gpus(1)["spec"].take()))]
 #[case(object("apps/v1", "DaemonSet", json!({"template": gpus(0)})))]

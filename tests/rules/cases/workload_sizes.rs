@@ -433,6 +433,29 @@ fn a_kind_of_ones_own_is_described_by_paths() {
 }
 
 #[rstest]
+#[case(json!({"pool": [{"template": gpus(1)}]}), "spec.pool[0].template.spec.containers")]
+#[case(json!({"pools": [{"template": gpus(1)}, {"pod": gpus(1)}]}), "spec.pools[1].pod.spec.containers")]
+#[case(json!({"cleanup": gpus(1)["spec"].take()}), "spec.cleanup.containers")]
+fn containers_that_no_path_reaches_get_a_warning(#[case] beside: Value, #[case] field: &str) {
+    let spec = merged(&json!({"coordinator": {"template": gpus(1)}}), &beside);
+    let renderer = object("media.example.com/v1", "Renderer", spec);
+    let components = json!({"components": [{"template": renderer}]});
+    let wrapper = object("workload.codeflare.dev/v1beta2", "AppWrapper", components);
+    for (workload, start) in [(renderer, ""), (wrapper, "spec.components[0].template.")] {
+        validate(&create(&workload), &with_renderer(&cap(GPU, 8), &json!({})))
+            .passes()
+            .warns(&format!("{start}{field}: no Pod set leads to these containers"));
+    }
+}
+
+#[test]
+fn containers_in_a_status_get_no_warning() {
+    let renderer = object("media.example.com/v1", "Renderer", json!({"coordinator": {"template": gpus(1)}}));
+    let request = create(&merged(&renderer, &json!({"status": {"template": gpus(1)}})));
+    assert_eq!(validate(&request, &with_renderer(&cap(GPU, 8), &json!({}))).passes().warnings(), "");
+}
+
+#[rstest]
 #[case(json!({"podSets": []}), "workloadKinds[0].podSets: list at least one")]
 #[case(json!({"podSets": [{"template": "spec.pools[0]"}]}), "podSets[0].template: expected keys joined by dots")]
 #[case(json!({"podSets": [{"template": "a", "count": ".b"}]}), "podSets[0].count")]

@@ -1,10 +1,9 @@
 //! AppWrapper: the sum of the objects that it wraps.
 
-use std::collections::BTreeSet;
-
 use super::{Error, Field, PodSet, Size, SizeError, Sizing, WorkloadKind};
-use crate::json::{Kind, Node};
+use crate::json::Node;
 use crate::k8s::ApiResource;
+use crate::k8s::kinds::requested_names;
 
 pub const RESOURCE: ApiResource<'_> =
     ApiResource::new("workload.codeflare.dev/v1beta2", "AppWrapper", "appwrappers");
@@ -81,26 +80,4 @@ pub fn wrapped_objects<'a>(kind: &WorkloadKind<'_>, object: Node<'a>) -> Result<
         return Ok(Vec::new());
     }
     object.at_path("spec.components")?.items()?.map(|component| component.field("template")).collect()
-}
-
-/// The resource names under any `requests` or `limits` in an object of an unknown kind, outside its status.
-pub fn requested_names(object: Node<'_>) -> BTreeSet<String> {
-    fn search(value: Node<'_>, is_resource_list: bool, found: &mut BTreeSet<String>) {
-        if value.kind() == Kind::List {
-            value.items().into_iter().flatten().for_each(|item| search(item, false, found));
-        } else if value.kind() == Kind::Object {
-            for (key, member) in value.entries().into_iter().flatten() {
-                match member.kind() {
-                    Kind::String | Kind::Number if is_resource_list => _ = found.insert(key.into()),
-                    _ if key == "status" || key == "metadata" => {}
-                    _ => search(member, matches!(&*key, "requests" | "limits" | "resources"), found),
-                }
-            }
-        }
-    }
-    let mut found = BTreeSet::new();
-    search(object, false, &mut found);
-    // That is the size of a volume, which no Pod requests.
-    found.remove("storage");
-    found
 }
