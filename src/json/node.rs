@@ -74,6 +74,11 @@ impl<'a> Node<'a> {
         token.start as usize..token.end as usize
     }
 
+    /// What tells this value from the others in its document, even from one with the same text.
+    pub(crate) fn id(self) -> usize {
+        self.index
+    }
+
     /// The value's type.
     #[inline]
     pub fn kind(self) -> Kind {

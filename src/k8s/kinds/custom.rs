@@ -158,8 +158,6 @@ impl CustomPodSet {
 /// A set that the object leaves out has no Pods. A path may also be wrong, so that is not passed in silence.
 fn size(kind: &WorkloadKind<'_>, object: &Field<'_>, _: &dyn Sizing) -> Result<Size, SizeError> {
     let (mut size, mut counted) = (Size::default(), BTreeSet::new());
-    // Two templates may have the same text, so each is known by its place in the document.
-    let place = |template: Node<'_>| template.raw().as_ptr().addr();
     for paths in kind.pod_sets.iter() {
         for (name, item) in paths.items(object)? {
             let (set, template) = (paths.pod_set(name, &item)?, item.at(paths.template)?);
@@ -167,7 +165,7 @@ fn size(kind: &WorkloadKind<'_>, object: &Field<'_>, _: &dyn Sizing) -> Result<S
             if template.node.get("spec").is_null() && (template.is_set() || has_count) {
                 size.note_uncounted(&template.path, "there is no Pod template here, so the requests of these Pods were not counted; check the paths in workloadKinds");
             }
-            counted.insert(place(template.node));
+            counted.insert(template.node.id());
             size.sets.extend((template.is_set() || has_count).then_some(set));
         }
     }
@@ -176,7 +174,7 @@ fn size(kind: &WorkloadKind<'_>, object: &Field<'_>, _: &dyn Sizing) -> Result<S
             "",
             "no Pod template was found, so nothing was counted; check the paths in workloadKinds",
         );
-    } else if let Some(missed) = other_containers(object.node, &|value| counted.contains(&place(value))) {
+    } else if let Some(missed) = other_containers(object.node, &counted) {
         size.note_uncounted(
             &object.path_of(&missed.path_from(object.node)),
             "no Pod set leads to these containers, so they were not counted; check the paths in workloadKinds",

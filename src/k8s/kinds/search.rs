@@ -40,18 +40,15 @@ pub fn requested_names(object: Node<'_>) -> BTreeSet<String> {
     found
 }
 
-/// The first list of containers in `value` that lies in none of the Pod templates which pass `is_counted`.
-pub(super) fn other_containers<'a>(
-    value: Node<'a>,
-    is_counted: &dyn Fn(Node<'a>) -> bool,
-) -> Option<Node<'a>> {
+/// The first list of containers in `value` that lies in none of the Pod templates whose ids are in `counted`.
+pub(super) fn other_containers<'a>(value: Node<'a>, counted: &BTreeSet<usize>) -> Option<Node<'a>> {
     match value.kind() {
-        Kind::List => value.items().ok()?.find_map(|item| other_containers(item, is_counted)),
-        Kind::Object if !is_counted(value) => members(value).find_map(|(key, member)| {
+        Kind::List => value.items().ok()?.find_map(|item| other_containers(item, counted)),
+        Kind::Object if !counted.contains(&value.id()) => members(value).find_map(|(key, member)| {
             if key == "containers" && has_items(member) {
                 Some(member)
             } else {
-                other_containers(member, is_counted)
+                other_containers(member, counted)
             }
         }),
         _ => None,
