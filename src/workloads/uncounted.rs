@@ -26,11 +26,7 @@ pub fn unknown_kind(
         return Ok(());
     }
     let mut names = requested_names(object);
-    if names.is_empty() {
-        return Ok(());
-    }
     let has_claims = names.remove(ANY_CLAIM);
-    let aliases = meter.for_caps(&rule.caps).aliases(&|name| names.contains(name))?;
     let mut warn = |what: &str| {
         let message = format!(
             "the object {what} not counted because {} {kind} has no interpreter for its size; describe the kind in workloadKinds",
@@ -38,13 +34,16 @@ pub fn unknown_kind(
         );
         rule.warn(out, "kind", &message);
     };
-    for cap in &rule.caps {
-        let translated = cap.by_real_names(&aliases);
-        if names
-            .iter()
-            .any(|name| translated.names(aliases.get(name).map_or(name, |meaning| &meaning.target)))
-        {
-            warn(&format!("requests {}, which was", cap.name));
+    if !names.is_empty() {
+        let aliases = meter.for_caps(&rule.caps).aliases(&|name| names.contains(name))?;
+        for cap in &rule.caps {
+            let translated = cap.by_real_names(&aliases);
+            if names
+                .iter()
+                .any(|name| translated.names(aliases.get(name).map_or(name, |meaning| &meaning.target)))
+            {
+                warn(&format!("requests {}, which was", cap.name));
+            }
         }
     }
     if has_claims && rule.caps.iter().any(|cap| cap.is_on_devices()) {
