@@ -281,17 +281,27 @@ cel:
     - "kind in ['batch/CronJob'] ? [optional.of(side)[?'spec'][?'jobTemplate'][?'spec'][?'template']] :"
     - "kind in ['/PodTemplate'] ? [optional.of(side)[?'template']] :"
   places:
-    ray.io/RayCluster: [["","spec.headGroupSpec.template","template"],["spec.workerGroupSpecs","template","template"]]
+    ray.io/RayCluster:
+      - ["","spec.headGroupSpec.template","template"]
+      - ["","spec.autoscalerOptions.resources","resources"]
+      - ["","spec.historyServerOptions.collectorOptions.resources","resources"]
+      - ["spec.workerGroupSpecs","template","template"]
     ray.io/RayJob:
       - ["","spec.rayClusterSpec.headGroupSpec.template","template"]
+      - ["","spec.rayClusterSpec.autoscalerOptions.resources","resources"]
+      - ["","spec.rayClusterSpec.historyServerOptions.collectorOptions.resources","resources"]
       - ["spec.rayClusterSpec.workerGroupSpecs","template","template"]
       - ["","spec.submitterPodTemplate","template"]
     ray.io/RayCronJob:
       - ["","spec.jobTemplate.rayClusterSpec.headGroupSpec.template","template"]
+      - ["","spec.jobTemplate.rayClusterSpec.autoscalerOptions.resources","resources"]
+      - ["","spec.jobTemplate.rayClusterSpec.historyServerOptions.collectorOptions.resources","resources"]
       - ["spec.jobTemplate.rayClusterSpec.workerGroupSpecs","template","template"]
       - ["","spec.jobTemplate.submitterPodTemplate","template"]
     ray.io/RayService:
       - ["","spec.rayClusterConfig.headGroupSpec.template","template"]
+      - ["","spec.rayClusterConfig.autoscalerOptions.resources","resources"]
+      - ["","spec.rayClusterConfig.historyServerOptions.collectorOptions.resources","resources"]
       - ["spec.rayClusterConfig.workerGroupSpecs","template","template"]
     kubeflow.org/PyTorchJob: [["spec.pytorchReplicaSpecs","template","template"]]
     kubeflow.org/TFJob: [["spec.tfReplicaSpecs","template","template"]]
@@ -382,19 +392,29 @@ cel:
       - ["","spec.podTemplate","template"]
       - ["","spec.extraPodSpec","podSpec"]
       - ["","spec.extraPodSpec.mainContainer","container"]
-    apps.nvidia.com/NIMService: [["","spec","container"]]
+    apps.nvidia.com/NIMService: [["","spec","container"],["spec.sidecarContainers","","container"],["spec.initContainers","","container"]]
     apps.nvidia.com/NIMPipeline: [["spec.services","spec","container"]]
     grove.io/PodCliqueSet: [["spec.template.cliques","spec.podSpec","podSpec"]]
     orchestration.aibrix.ai/StormService: [["spec.template.spec.roles","template","template"]]
     orchestration.aibrix.ai/RayClusterFleet:
       - ["","spec.template.spec.headGroupSpec.template","template"]
+      - ["","spec.template.spec.autoscalerOptions.resources","resources"]
+      - ["","spec.template.spec.historyServerOptions.collectorOptions.resources","resources"]
       - ["spec.template.spec.workerGroupSpecs","template","template"]
+    kubeflow.org/Experiment: [["","spec.metricsCollectorSpec.collector.customCollector","container"]]
     kubevirt.io/VirtualMachineInstance: [["","spec.domain.resources","resources"]]
     kubevirt.io/VirtualMachine: [["","spec.template.spec.domain.resources","resources"]]
     kubevirt.io/VirtualMachineInstanceReplicaSet: [["","spec.template.spec.domain.resources","resources"]]
     pool.kubevirt.io/VirtualMachinePool: [["","spec.virtualMachineTemplate.spec.template.spec.domain.resources","resources"]]
     argoproj.io/Workflow: [["spec.templates","container","container"],["spec.templates","script","container"]]
     argoproj.io/CronWorkflow: [["spec.workflowSpec.templates","container","container"],["spec.workflowSpec.templates","script","container"]]
+    tekton.dev/TaskRun:
+      - ["","spec.computeResources","resources"]
+      - ["","spec.taskSpec.stepTemplate.computeResources","resources"]
+      - ["spec.taskSpec.steps","computeResources","resources"]
+      - ["spec.stepSpecs","computeResources","resources"]
+      - ["spec.taskSpec.sidecars","computeResources","resources"]
+      - ["spec.sidecarSpecs","computeResources","resources"]
   wrappers: ["workload.codeflare.dev/AppWrapper","kubeflow.org/Experiment"]
   kindsWithOtherDevices:
     - "sparkoperator.k8s.io/SparkApplication"
@@ -403,6 +423,7 @@ cel:
     - "flink.apache.org/FlinkDeployment"
     - "nvidia.com/DynamoGraphDeployment"
     - "nvidia.com/DynamoComponentDeployment"
+    - "apps.nvidia.com/NIMPipeline"
     - "kubevirt.io/VirtualMachineInstance"
     - "kubevirt.io/VirtualMachine"
     - "kubevirt.io/VirtualMachineInstanceReplicaSet"

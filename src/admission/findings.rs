@@ -107,7 +107,7 @@ impl From<SizeError> for Failure {
             SizeError::Missing { ref field, .. } => {
                 Self::Other { code: Code::Forbidden, field: field.clone(), message: error.to_string() }
             }
-            SizeError::TooManyReferences(message) => {
+            SizeError::TooLarge(message) => {
                 Self::Other { code: Code::Forbidden, field: "spec".into(), message }
             }
             SizeError::Read(message) | SizeError::NotServed(message) => {

@@ -15,7 +15,7 @@ pub const CLAIM: ApiResource<'_> = ApiResource::new(VERSION, "ResourceClaim", "r
 pub const TEMPLATE: ApiResource<'_> =
     ApiResource::new(VERSION, "ResourceClaimTemplate", "resourceclaimtemplates");
 
-pub const CLASS: ApiResource<'_> = ApiResource::new(VERSION, "DeviceClass", "deviceclasses");
+pub const CLASS: ApiResource<'_> = ApiResource::new(VERSION, "DeviceClass", "deviceclasses").cluster_wide();
 
 /// The pattern of the resource names of all device classes.
 pub const ANY_CLASS: &str = "deviceclass.resource.kubernetes.io/*";

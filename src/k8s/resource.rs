@@ -13,12 +13,24 @@ pub struct ApiResource<'a> {
     pub plural: &'a str,
     /// The versions that are served besides the preferred one.
     pub other_versions: &'a [&'a str],
+    /// Whether its objects are in namespaces.
+    pub is_namespaced: bool,
 }
 
 impl<'a> ApiResource<'a> {
     /// A resource with one version.
     pub const fn new(api_version: &'a str, kind: &'a str, plural: &'a str) -> Self {
-        Self { api_version, kind, plural, other_versions: &[] }
+        Self { api_version, kind, plural, other_versions: &[], is_namespaced: true }
+    }
+
+    /// The same, served in these versions too.
+    pub const fn also_in(self, other_versions: &'a [&'a str]) -> Self {
+        Self { other_versions, ..self }
+    }
+
+    /// The same, with objects that are in no namespace.
+    pub const fn cluster_wide(self) -> Self {
+        Self { is_namespaced: false, ..self }
     }
 
     /// Its preferred `apiVersion` and its kind.

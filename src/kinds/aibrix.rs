@@ -41,7 +41,7 @@ pub const KINDS: &[Row] = &[
 ];
 
 /// With this annotation, whatever its value, the webhook adds AIBrix's runtime to each role that lacks it.
-fn storm_service<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn storm_service<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let mut size = workload.size_by_paths()?;
     if workload.object.at("metadata.annotations")?.key("model.aibrix.ai/sidecar-injection")?.is_set() {
         for pod in size.sets.iter_mut().map(|set| &mut set.pod) {
@@ -52,11 +52,8 @@ fn storm_service<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a>
     Ok(size)
 }
 
-fn fleet<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
-    let replicas = workload.object.at("spec.replicas")?;
-    Ok(ray::cluster(workload, "spec.template.spec")?.times(
-        replicas.count()?.unwrap_or(1),
-        "clusters",
-        &replicas,
-    )?)
+fn fleet<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
+    let (replicas, one) =
+        (workload.object.at("spec.replicas")?, ray::cluster(workload, "spec.template.spec", lookup)?);
+    Ok(one.times(replicas.count()?.unwrap_or(1), "clusters", &replicas)?)
 }

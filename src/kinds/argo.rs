@@ -18,7 +18,7 @@ pub const KINDS: &[Row] = &[Row {
     ..kind("argoproj.io/v1alpha1", "Rollout", "rollouts", REPLICAS)
 }];
 
-fn rollout<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> {
+fn rollout<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let spec = workload.object.at("spec")?;
     let (canary, blue_green) = (spec.at("strategy.canary")?, spec.at("strategy.blueGreen")?);
     let full_copy = if blue_green.is_set() || canary.at("trafficRouting")?.is_set() { 100 } else { 0 };
@@ -58,7 +58,7 @@ fn rollout<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> 
         size.note_repeat(&delay.path, message);
     }
     let reference = spec.at("workloadRef")?;
-    if reference.is_set() && lookup.needs_more_than(&Container::default()) {
+    if reference.is_set() && lookup.needs_requests() {
         let Some(referenced) = size.unless_missing(referenced_pod(workload, &reference, lookup))? else {
             return Ok(size);
         };
@@ -75,7 +75,7 @@ fn rollout<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> 
 fn referenced_pod<'a>(
     rollout: &Workload<'a>,
     reference: &Field<'a>,
-    lookup: &dyn Lookup<'a>,
+    lookup: &Lookup<'a, '_>,
 ) -> Result<Pods<'a>, SizeError> {
     let [api_version, kind, name] = reference.node.fields(["apiVersion", "kind", "name"])?;
     let row = super::find(split_api_version(&api_version.text()?).0, &kind.text()?);
@@ -83,7 +83,7 @@ fn referenced_pod<'a>(
     let Some((row, paths)) = row.and_then(|row| Some((row, row.only_pod_set()?))) else {
         return Err(reference.node.error("expected a Deployment, a ReplicaSet or a PodTemplate").into());
     };
-    lookup.read_reference(&reference.path_of("name"), (&row.resource, true), &name.text()?, |object| {
+    lookup.read_reference(&reference.path_of("name"), &row.resource, &name.text()?, |object| {
         Pods::of_templates(String::new(), [Template::of_pod(object.at_path(paths.template.path)?)].into())
     })
 }

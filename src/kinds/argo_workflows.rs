@@ -7,9 +7,6 @@ use crate::k8s::pod_resources::Claim;
 const VERSION: &str = "argoproj.io/v1alpha1";
 const WORKFLOW: ApiResource<'_> = ApiResource::new(VERSION, "Workflow", "workflows");
 
-/// Each template gets a copy of the workflow's claims.
-const MAX_CLAIMS: usize = 32;
-
 const UNSEEN: &str = "what this brings in was not counted; the Pods are counted when they are created";
 
 const TEMPLATE: PodSetPaths<'_> = pods("container").shaped(Shape::Container).called("template").overlays(&[
@@ -20,49 +17,70 @@ const TEMPLATE: PodSetPaths<'_> = pods("container").shaped(Shape::Container).cal
 ]);
 
 pub const KINDS: &[Row] = &[
+    row(of(WORKFLOW, &[TEMPLATE.each("spec.templates")]), "spec.activeDeadlineSeconds"),
     Row {
-        reader: Some(|workload, lookup| workflow(workload, "spec", lookup)),
-        is_summed_at_apply: false,
-        ..of(WORKFLOW, &[TEMPLATE.each("spec.templates")]).ends(ending("spec.activeDeadlineSeconds"))
-    },
-    Row {
-        reader: Some(|workload, lookup| workflow(workload, "spec.workflowSpec", lookup)),
-        is_summed_at_apply: false,
         creates: &[WORKFLOW],
-        ..kind(VERSION, "CronWorkflow", "cronworkflows", &[TEMPLATE.each("spec.workflowSpec.templates")])
-            .ends(ending("spec.workflowSpec.activeDeadlineSeconds"))
+        ..row(
+            kind(VERSION, "CronWorkflow", "cronworkflows", &[TEMPLATE.each("spec.workflowSpec.templates")]),
+            "spec.workflowSpec.activeDeadlineSeconds",
+        )
     },
 ];
 
-const fn ending(path: &'static str) -> Ending<'static> {
-    Ending { template_reference: "workflowTemplateRef", ..deadline(path).without_kueue() }
+const fn row(row: Row, deadline_path: &'static str) -> Row {
+    let ending =
+        Ending { template_reference: "workflowTemplateRef", ..deadline(deadline_path).without_kueue() };
+    Row {
+        more_sets: Some(inner_templates),
+        reader: Some(workflow),
+        is_summed_at_apply: false,
+        ..row.ends(ending)
+    }
 }
 
-/// The workflow whose spec is at `path`.
-fn workflow<'a>(workload: &Workload<'a>, path: &str, lookup: &dyn Lookup<'a>) -> Counted<'a> {
-    let (spec, mut size) = (workload.object.at(path)?, Size::default());
-    let defaults = spec.at("templateDefaults")?;
-    size.note_if_set(&spec, &["workflowTemplateRef", "podSpecPatch"], UNSEEN)?;
-    size.note_if_set(&defaults, &["podSpecPatch", "containerSet", "sidecars", "initContainers"], UNSEEN)?;
-    let (mut templates, mut position, mut has_steps) = (workload.sets.clone(), 0, false);
-    while let Some(template) = templates.get(position).cloned() {
+fn spec<'a>(workload: &Workload<'a>) -> Result<Field<'a>, Error> {
+    workload.object.at(if workload.kind.resource == WORKFLOW { "spec" } else { "spec.workflowSpec" })
+}
+
+/// The tasks and the steps of a template, each with its name.
+fn steps<'a>(template: &PodSet<'a>) -> Result<Vec<(String, Field<'a>)>, Error> {
+    let mut steps = template.item.at("dag.tasks")?.items("name")?;
+    for (_, parallel) in template.item.at("steps")?.items("")? {
+        steps.append(&mut parallel.items("name")?);
+    }
+    Ok(steps)
+}
+
+/// Adds the templates that steps hold inline, at any depth. The last set is `templateDefaults`.
+fn inner_templates(workload: &mut Workload<'_>) -> Result<(), Error> {
+    let mut position = 0;
+    while let Some(template) = workload.sets.get(position) {
         position += 1;
-        size.note_if_set(&template.item, &["podSpecPatch"], UNSEEN)?;
-        let mut steps = template.item.at("dag.tasks")?.items("name")?;
-        for (_, parallel) in template.item.at("steps")?.items("")? {
-            steps.append(&mut parallel.items("name")?);
-        }
-        for (name, step) in steps {
-            has_steps = true;
-            size.note_if_set(&step, &["templateRef"], UNSEEN)?;
+        for (name, step) in steps(template)? {
             let inline = step.at("inline")?;
             if inline.is_set() {
-                TEMPLATE.read(&inline, &mut templates)?;
-                templates.last_mut().into_iter().for_each(|last| last.name = format!("step {name}"));
+                TEMPLATE.read(&inline, &mut workload.sets)?;
+                workload.sets.last_mut().into_iter().for_each(|last| last.name = format!("step {name}"));
             }
         }
-        lookup.reuse(spec.node.get("podMetadata"))?;
-        size.sets.extend(one_pod(&template, &spec, &defaults)?);
+    }
+    TEMPLATE.read(&spec(workload)?.at("templateDefaults")?, &mut workload.sets)
+}
+
+fn workflow<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
+    let (spec, mut size, mut has_steps) = (spec(workload)?, Size::default(), false);
+    let Some((PodSet { item: defaults, .. }, templates)) = workload.sets.split_last() else {
+        return Ok(size);
+    };
+    size.note_if_set(&spec, &["workflowTemplateRef", "podSpecPatch"], UNSEEN)?;
+    size.note_if_set(defaults, &["podSpecPatch", "containerSet", "sidecars", "initContainers"], UNSEEN)?;
+    for template in templates {
+        size.note_if_set(&template.item, &["podSpecPatch"], UNSEEN)?;
+        for (_, step) in steps(template)? {
+            has_steps = true;
+            size.note_if_set(&step, &["templateRef"], UNSEEN)?;
+        }
+        size.sets.extend(one_pod(template, &spec, defaults, lookup)?);
     }
     if has_steps && spec.at("parallelism")?.count()? != Some(1) {
         let message =
@@ -78,13 +96,14 @@ fn one_pod<'a>(
     template: &PodSet<'a>,
     spec: &Field<'a>,
     defaults: &Field<'a>,
-) -> Result<Option<Pods<'a>>, Error> {
+    lookup: &Lookup<'a, '_>,
+) -> Result<Option<Pods<'a>>, SizeError> {
     let (item, mut pods) = (&template.item, template.one_pod()?);
     pods.pod = PodResources::default();
     for key in ["container", "script"] {
         let own = item.at(key)?;
         if own.is_set() {
-            let mut main = shared_container(defaults.at(key)?.node.field("resources")?)?;
+            let mut main = lookup.inherit(defaults.at(key)?.node.field("resources")?)?;
             main.overlay(&Container::read(own.node)?);
             pods.pod.containers.push(main);
             pods.pod_field = own.path_of("resources");
@@ -103,13 +122,9 @@ fn one_pod<'a>(
         return Ok(None);
     }
     let inherited = |key| Ok::<_, Error>(item.at(key)?.or(defaults.at(key)?).or(spec.at(key)?).node);
-    pods.pod.pod_level = shared_container(inherited("podResources")?)?;
-    let claims = inherited("resourceClaims")?;
-    pods.pod.claims = Claim::list(claims)?;
-    if pods.pod.claims.len() > MAX_CLAIMS {
-        return Err(claims.error(format_args!("expected at most {MAX_CLAIMS} claims")));
-    }
-    pods.annotations =
-        vec![spec.node.get("podMetadata").get("annotations"), item.node.get("metadata").get("annotations")];
+    pods.pod.pod_level = lookup.inherit(inherited("podResources")?)?;
+    pods.pod.claims = Claim::list(lookup.reuse(inherited("resourceClaims")?)?)?;
+    let metadata = [lookup.reuse(spec.node.get("podMetadata"))?, item.node.get("metadata")];
+    pods.annotations = metadata.map(|metadata| metadata.get("annotations")).into();
     Ok(Some(Pods { workflow: Some(spec.node.id()), ..pods }))
 }

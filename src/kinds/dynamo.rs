@@ -14,10 +14,8 @@ use crate::k8s::vendors::NVIDIA_GPU;
 
 const VERSION: &str = "nvidia.com/v1beta1";
 const OLDER: &[&str] = &["v1alpha1"];
-const COMPONENT: ApiResource<'_> = ApiResource {
-    other_versions: OLDER,
-    ..ApiResource::new(VERSION, "DynamoComponentDeployment", "dynamocomponentdeployments")
-};
+const COMPONENT: ApiResource<'_> =
+    ApiResource::new(VERSION, "DynamoComponentDeployment", "dynamocomponentdeployments").also_in(OLDER);
 
 /// The container that runs the engine.
 const MAIN: &str = "main";
@@ -61,7 +59,7 @@ const fn dynamo(row: Row) -> Row {
     Row { reader: Some(components), other_devices: Some(devices), surges: true, ..row.also_in(OLDER) }
 }
 
-fn components<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn components<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let (mut size, mut groups) = (Size::default(), BTreeMap::new());
     for (_, group) in workload.object.at("spec.experimental.componentGroups")?.items("")? {
         for member in group.node.field("components")?.items()? {

@@ -37,7 +37,7 @@ pub const KINDS: &[Row] = &[Row {
     ..kind("flink.apache.org/v1beta1", "FlinkDeployment", "flinkdeployments", ROLES)
 }];
 
-fn deployment<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn deployment<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let ([job_manager, task_manager], flink) = (workload.fixed_sets()?, Flink::of(workload)?);
     let replicas = flink.spec.at("jobManager.replicas")?;
     let job_managers = flink.one_pod(job_manager, 1)?.times(replicas.count()?.unwrap_or(1), "", &replicas)?;

@@ -28,7 +28,7 @@ pub const KINDS: &[Row] = &[Row {
     ..of(CLIQUE_SET, &[CLIQUES])
 }];
 
-fn clique_set<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn clique_set<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let (template, mut size) = (workload.object.at("spec.template")?, Size::default());
     let mut note_sharing = |level: &Field<'_>| {
         let message =

@@ -7,6 +7,9 @@ use crate::k8s::{Format, Quantity};
 const VERSION: &str = "kubeflow.org/v1beta1";
 const DEFAULT_PARALLEL_TRIALS: i64 = 3;
 
+const COLLECTOR: PodSetPaths<'_> =
+    pods("spec.metricsCollectorSpec.collector.customCollector").shaped(Shape::Container);
+
 pub const KINDS: &[Row] = &[Row {
     reader: Some(experiment),
     wraps: Some(("", "spec.trialTemplate.trialSpec")),
@@ -16,10 +19,10 @@ pub const KINDS: &[Row] = &[Row {
         DEPLOYMENT,
         REPLICA_SET,
     ],
-    ..kind(VERSION, "Experiment", "experiments", &[]).ends(QUEUED.without_kueue())
+    ..kind(VERSION, "Experiment", "experiments", &[COLLECTOR]).ends(QUEUED.without_kueue())
 }];
 
-fn experiment<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> {
+fn experiment<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let spec = workload.object.at("spec")?;
     let uncounted = |why: &str| {
         let (mut size, message) = (Size::default(), format!("the trials were not counted, because {why}"));
@@ -29,7 +32,7 @@ fn experiment<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'
     let Some(trial) = workload.wrapped.first().filter(|trial| trial.object.is_set()) else {
         return uncounted("their template is in a ConfigMap; write it under trialSpec");
     };
-    let mut size = match trial.workload.as_ref().map(|known| known.size(lookup)) {
+    let mut size = match trial.workload.as_ref().map(|known| known.size_with(lookup)) {
         None => return uncounted("their kind is not known; describe it in workloadKinds"),
         Some(Err(SizeError::Unreadable(error))) if trial.object.node.raw().contains("${trial") => {
             return uncounted(&format!(
@@ -38,13 +41,15 @@ fn experiment<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'
         }
         Some(size) => size?,
     };
-    // Katib may pick only some of a trial's Pods by their labels, which are not known before they exist.
-    let settings = spec.at("metricsCollectorSpec.collector")?;
-    if let Some(collector) = collector(&settings)? {
-        for set in &mut size.sets {
-            lookup.reuse(settings.node.get("customCollector").get("resources"))?;
-            set.pod.containers.push(collector.clone());
-        }
+    // Each Pod counts with a collector of metrics. Katib may pick only some by their labels, which are not known yet.
+    let [kind, custom] =
+        spec.node.at_path("metricsCollectorSpec.collector")?.fields(["kind", "customCollector"])?;
+    for set in size.sets.iter_mut().filter(|_| !kind.is("Push")) {
+        set.pod.containers.push(if kind.is("Custom") {
+            lookup.inherit(custom.field("resources")?)?
+        } else {
+            helper()
+        });
     }
     let parallel = spec.at("parallelTrialCount")?;
     let trials = parallel.count()?.unwrap_or(DEFAULT_PARALLEL_TRIALS);
@@ -54,16 +59,6 @@ fn experiment<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'
     algorithm.containers.extend(spec.at("earlyStopping")?.is_set().then(helper));
     size.sets.push(Pods::one("algorithm", algorithm, spec.path_of("algorithm")));
     Ok(size)
-}
-
-/// The container that collects a trial's metrics, unless the trial pushes them.
-fn collector(collector: &Field<'_>) -> Result<Option<Container>, Error> {
-    let [kind, custom] = collector.node.fields(["kind", "customCollector"])?;
-    Ok(if kind.is("Custom") {
-        Some(shared_container(custom.field("resources")?)?)
-    } else {
-        (!kind.is("Push")).then(helper)
-    })
 }
 
 /// One of Katib's own containers, with the requests in its default configuration.

@@ -19,7 +19,7 @@ pub const KINDS: &[Row] = &[Row {
         .ends(deadline("spec.jobTargetRef.activeDeadlineSeconds"))
 }];
 
-fn scaled_job<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn scaled_job<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let spec = workload.object.at("spec")?;
     let (max, strategy) = (spec.at("maxReplicaCount")?, spec.at("scalingStrategy.strategy")?);
     // KEDA keeps the minimum running, and scales by what it takes to be left of the maximum.

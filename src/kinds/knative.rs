@@ -21,7 +21,7 @@ pub const KINDS: &[Row] = &[Row {
 }];
 
 /// Each older Revision that `traffic` names runs beside the latest one. The first is a rollout's second copy.
-fn service<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> {
+fn service<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let [latest] = workload.fixed_sets()?;
     let (mut size, mut names) =
         (Size::of(vec![autoscaled(latest.one_pod()?, &latest.template().field())?]), BTreeSet::new());
@@ -36,7 +36,7 @@ fn service<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> 
                     Pods::of_templates(format!("revision {name}"), [Template::of_pod(revision)].into())?;
                 autoscaled(one, &Field::root(revision))
             };
-            match lookup.read_reference(&field.path, (&REVISION, true), &name, read) {
+            match lookup.read_reference(&field.path, &REVISION, &name, read) {
                 Ok(mut set) => {
                     set.point_at(&field);
                     size.sets.push(Pods { count_field: field.path, ..set });

@@ -22,7 +22,7 @@ const fn with_revisions(name: &'static str, plural: &'static str) -> Row {
     .also_in(OLDER)
 }
 
-fn clone_set<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn clone_set<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let strategy = workload.object.at("spec.updateStrategy")?;
     let surge = strategy.at("rollingUpdate.maxSurge")?.or(strategy.at("maxSurge")?);
     Ok(workload.size_by_paths()?.with_largest_surge([Surge::read(&surge, 0)?]))

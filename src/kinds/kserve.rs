@@ -55,7 +55,7 @@ pub const DEPLOYMENT_MODE: &str = "serving.kserve.io/deploymentMode";
 
 const MAIN_CONTAINER: &str = "kserve-container";
 
-fn inference_service<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> {
+fn inference_service<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let annotations = workload.object.at("metadata.annotations")?;
     let mode = annotations.node.field(DEPLOYMENT_MODE)?;
     let is_standard = mode.is("Standard") || mode.is("RawDeployment");
@@ -67,9 +67,8 @@ fn inference_service<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Co
             PREDICTOR if mode.is("ModelMesh") => {}
             CANARY => {
                 let predictor = &workload.sets[0];
-                [predictor.template().node, service.annotations.node]
-                    .into_iter()
-                    .try_for_each(|part| lookup.reuse(part))?;
+                lookup.reuse(predictor.template().node)?;
+                lookup.reuse(service.annotations.node)?;
                 service.add(&[predictor, set], Some(canary_count(set, stable)?))?;
             }
             _ => service.add(&[set], None)?,
@@ -115,7 +114,7 @@ fn canary_count<'a>(canary: &PodSet<'a>, stable: i64) -> Result<(i64, Field<'a>)
 }
 
 struct Service<'a, 'l> {
-    lookup: &'l dyn Lookup<'a>,
+    lookup: &'l Lookup<'a, 'l>,
     /// KServe copies the service's own to its Pods.
     annotations: Field<'a>,
     /// Whether the annotation asks for plain Deployments. Otherwise the cluster may be using Knative.

@@ -48,7 +48,7 @@ const fn roles(map: &str) -> PodSetPaths<'_> {
 }
 
 /// An elastic job can grow to the ceiling of its `elasticPolicy`.
-fn pytorch_job<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn pytorch_job<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let elastic = workload.object.at("spec.elasticPolicy")?;
     let ceiling = elastic.at("maxReplicas")?.or(elastic.at("minReplicas")?);
     let mut size = with_workers(workload, |replicas| {
@@ -62,7 +62,7 @@ fn pytorch_job<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
 }
 
 /// Unlike in the other kinds, there are no workers by default.
-fn mpi_job<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn mpi_job<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let mut size = with_workers(workload, |replicas| Ok((replicas.count()?.unwrap_or(0), replicas)))?;
     // The training operator, which serves v1, copies kubectl into the launcher.
     if workload.object.node.get("apiVersion").is(VERSION) {

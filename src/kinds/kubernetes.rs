@@ -80,21 +80,21 @@ pub const fn daemon_set(api_version: &'static str) -> Row {
     }
 }
 
-fn deployment<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn deployment<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let strategy = workload.object.at("spec.strategy")?;
     let surge = (!strategy.node.field("type")?.is("Recreate"))
         .then(|| Surge::read(&strategy.at("rollingUpdate.maxSurge")?, 25));
     Ok(workload.size_by_paths()?.with_largest_surge(surge.transpose()?))
 }
 
-fn one_node<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn one_node<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let mut size = workload.size_by_paths()?;
     let message = "a DaemonSet runs one Pod on each node, and only one was counted; limit its nodes with a nodeSelector";
     size.note_repeat(&workload.object.path_of("spec.template"), message);
     Ok(size)
 }
 
-fn cron_job<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn cron_job<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let (mut size, policy) = (workload.size_by_paths()?, workload.object.at("spec.concurrencyPolicy")?);
     if !policy.node.is("Forbid") && !policy.node.is("Replace") {
         let message = "runs may overlap, and only one was counted; set this to Forbid or Replace";

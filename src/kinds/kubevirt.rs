@@ -16,7 +16,8 @@ const TYPE_VERSION: &str = "instancetype.kubevirt.io/v1beta1";
 const TYPE: ApiResource<'_> =
     ApiResource::new(TYPE_VERSION, "VirtualMachineInstancetype", "virtualmachineinstancetypes");
 const CLUSTER_TYPE: ApiResource<'_> =
-    ApiResource::new(TYPE_VERSION, "VirtualMachineClusterInstancetype", "virtualmachineclusterinstancetypes");
+    ApiResource::new(TYPE_VERSION, "VirtualMachineClusterInstancetype", "virtualmachineclusterinstancetypes")
+        .cluster_wide();
 
 /// The default of `cpuAllocationRatio`: this many virtual CPUs share a real one.
 const CPU_RATIO: i128 = 10;
@@ -78,7 +79,7 @@ fn instance_path<'a>(workload: &Workload<'a>) -> Result<&'a str, Error> {
     Ok(set.paths.template.path.trim_end_matches(RESOURCES))
 }
 
-fn machines<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> {
+fn machines<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let (path, mut size) = (instance_path(workload)?, workload.size_by_paths()?);
     let spec = workload.object.at(path)?;
     let (domain, own) =
@@ -86,13 +87,9 @@ fn machines<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a>
     let mut pod = launcher(own.clone(), &domain, &domain, devices(&domain.at("devices")?)?)?;
     // An instance type is named beside the template.
     let named = workload.object.at(path.trim_end_matches(".template.spec"))?.at("instancetype")?;
-    if named.is_set() && !workload.kind.gets.is_empty() && lookup.needs_more_than(&Container::default()) {
+    if named.is_set() && !workload.kind.gets.is_empty() && lookup.needs_requests() {
         let (name, kind) = (named.at("name")?, named.node.field("kind")?.text()?.to_ascii_lowercase());
-        let source = if kind.starts_with("virtualmachineinstancetype") {
-            (&TYPE, true)
-        } else {
-            (&CLUSTER_TYPE, false)
-        };
+        let source = if kind.starts_with("virtualmachineinstancetype") { &TYPE } else { &CLUSTER_TYPE };
         let read = |found| {
             let spec = Field::root(found).at("spec")?;
             let mut all = devices(&domain.at("devices")?)?;

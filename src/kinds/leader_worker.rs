@@ -21,7 +21,7 @@ pub const KINDS: &[Row] = &[Row {
     ..of(LEADER_WORKER_SET, GROUPS)
 }];
 
-fn groups<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn groups<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let ([leader, worker], object) = (workload.fixed_sets()?, &workload.object);
     let (workers, size) = (worker.counted(object)?, object.at("spec.leaderWorkerTemplate.size")?);
     let mut leaders =

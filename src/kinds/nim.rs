@@ -12,7 +12,10 @@ use crate::k8s::{Format, Quantity, core};
 const VERSION: &str = "apps.nvidia.com/v1alpha1";
 const SERVICE: ApiResource<'_> = ApiResource::new(VERSION, "NIMService", "nimservices");
 
-const SPEC: PodSetPaths<'_> = pods("spec").shaped(Shape::Container);
+const SPEC: PodSetPaths<'_> = pods("spec").shaped(Shape::Container).overlays(&[
+    Shape::Container.list_at("spec.sidecarContainers"),
+    Shape::Container.list_at("spec.initContainers"),
+]);
 
 /// What a pipeline creates. A service creates all but the first.
 const CHILDREN: &[ApiResource<'_>] = &[
@@ -47,7 +50,7 @@ pub const KINDS: &[Row] = &[
     },
 ];
 
-fn services<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn services<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let mut size = Size::default();
     for set in &workload.sets {
         if !set.paths.each.is_empty() && !set.item.at("enabled")?.is_true()? {

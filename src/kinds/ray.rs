@@ -6,10 +6,8 @@ use super::kubernetes::JOB;
 
 const OLDER: &[&str] = &["v1alpha1"];
 pub const RAY_CLUSTER: ApiResource<'_> =
-    ApiResource { other_versions: OLDER, ..ApiResource::new("ray.io/v1", "RayCluster", "rayclusters") };
-
-const RAY_JOB: ApiResource<'_> =
-    ApiResource { other_versions: OLDER, ..ApiResource::new("ray.io/v1", "RayJob", "rayjobs") };
+    ApiResource::new("ray.io/v1", "RayCluster", "rayclusters").also_in(OLDER);
+const RAY_JOB: ApiResource<'_> = ApiResource::new("ray.io/v1", "RayJob", "rayjobs").also_in(OLDER);
 
 pub const HEAD: &str = "head";
 pub const GROUP: &str = "group";
@@ -18,7 +16,10 @@ pub const GROUP: &str = "group";
 macro_rules! cluster_at {
     ($spec:literal $(, $other:expr)*) => {
         &[
-            pods(concat!($spec, ".headGroupSpec.template")).called(super::ray::HEAD),
+            pods(concat!($spec, ".headGroupSpec.template")).called(super::ray::HEAD).overlays(&[
+                Shape::Resources.at(concat!($spec, ".autoscalerOptions.resources")),
+                Shape::Resources.at(concat!($spec, ".historyServerOptions.collectorOptions.resources")),
+            ]),
             PodSetPaths { name_key: "groupName", ..pods("template").called(super::ray::GROUP).each(concat!($spec, ".workerGroupSpecs")) },
             $($other),*
         ]
@@ -40,12 +41,12 @@ pub const KINDS: &[Row] = &[
     Row {
         keeps_pods,
         creates: &[JOB],
-        ..row(of(RAY_CLUSTER, CLUSTER_SETS), |workload, _| cluster(workload, "spec"))
+        ..row(of(RAY_CLUSTER, CLUSTER_SETS), |workload, lookup| cluster(workload, "spec", lookup))
     },
     Row {
         creates: &[RAY_CLUSTER, JOB],
-        ..row(of(RAY_JOB, JOB_SETS).ends(ending("spec.activeDeadlineSeconds")), |workload, _| {
-            job(workload, "spec")
+        ..row(of(RAY_JOB, JOB_SETS).ends(ending("spec.activeDeadlineSeconds")), |workload, lookup| {
+            job(workload, "spec", lookup)
         })
     },
     Row {
@@ -112,8 +113,8 @@ fn misreads_alias(set: &PodSet<'_>, alias: &GpuAlias<'_>) -> Option<String> {
     Some(format!("KubeRay {effect}; set num-gpus: \"{gpus}\" in the group's rayStartParams"))
 }
 
-fn service<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
-    cluster(workload, "spec.rayClusterConfig")
+fn service<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
+    cluster(workload, "spec.rayClusterConfig", lookup)
 }
 
 fn keeps_pods(_: Node<'_>, new: Node<'_>) -> Option<&'static str> {
@@ -121,21 +122,21 @@ fn keeps_pods(_: Node<'_>, new: Node<'_>) -> Option<&'static str> {
 }
 
 /// It has no concurrency policy.
-fn cron_job<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
-    let mut size = job(workload, "spec.jobTemplate")?;
+fn cron_job<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
+    let mut size = job(workload, "spec.jobTemplate", lookup)?;
     let message = "runs may overlap, and only one was counted; end each before the next with activeDeadlineSeconds and shutdownAfterJobFinishes";
     size.note_repeat(&workload.object.path_of("spec.schedule"), message);
     Ok(size)
 }
 
 /// The RayJob whose spec is at `path`.
-fn job<'a>(workload: &Workload<'a>, path: &str) -> Counted<'a> {
+fn job<'a>(workload: &Workload<'a>, path: &str, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let spec = workload.object.node.at_path(path)?;
     let uses_existing_cluster = !spec.field("clusterSelector")?.sorted()?.is_empty();
     let mut size = if uses_existing_cluster {
         Size::default()
     } else {
-        cluster(workload, &[path, ".rayClusterSpec"].concat())?
+        cluster(workload, &[path, ".rayClusterSpec"].concat(), lookup)?
     };
     let submitter = Container::injected(500, 200);
     match (&*spec.field("submissionMode")?.text()?, workload.sets.last()) {
@@ -156,38 +157,34 @@ fn job<'a>(workload: &Workload<'a>, path: &str) -> Counted<'a> {
 }
 
 /// The head, then each worker group of the `RayClusterSpec` at `path`.
-pub fn cluster<'a>(workload: &Workload<'a>, path: &str) -> Counted<'a> {
+pub fn cluster<'a>(workload: &Workload<'a>, path: &str, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let (spec, mut size) = (workload.object.node.at_path(path)?, Size::default());
     let autoscales = spec.field("enableInTreeAutoscaling")?.bool()? == Some(true);
     // `each` would take a map too.
     spec.field("workerGroupSpecs")?.items().map(drop)?;
-    for set in &workload.sets {
-        match set.paths.label {
-            HEAD => size.sets.push(head(set, spec, autoscales)?),
-            GROUP => size.sets.push(workers(set, autoscales)?),
-            _ => {}
-        }
-    }
+    // The `resources` in the options of a container that KubeRay adds replace its defaults whole.
+    let sidecar = |options: Node<'a>, default| match options.field("resources")? {
+        resources if resources.is_null() => Ok(default),
+        resources => lookup.inherit(resources),
+    };
     let collector = spec.at_path("historyServerOptions.collectorOptions")?;
-    if !collector.is_null() {
-        let collector = sidecar(collector, Container::injected(50, 64))?;
-        size.sets.iter_mut().for_each(|set| set.pod.containers.push(collector.clone()));
+    for set in &workload.sets {
+        let mut pods = match set.paths.label {
+            HEAD => set.one_pod()?,
+            GROUP => workers(set, autoscales)?,
+            _ => continue,
+        };
+        if autoscales && set.paths.label == HEAD {
+            pods.pod
+                .containers
+                .push(sidecar(spec.field("autoscalerOptions")?, Container::injected(500, 512))?);
+        }
+        if !collector.is_null() {
+            pods.pod.containers.push(sidecar(collector, Container::injected(50, 64))?);
+        }
+        size.sets.push(pods);
     }
     Ok(size)
-}
-
-fn head<'a>(set: &PodSet<'a>, spec: Node<'_>, autoscales: bool) -> Result<Pods<'a>, Error> {
-    let mut head = set.one_pod()?;
-    if autoscales {
-        head.pod.containers.push(sidecar(spec.field("autoscalerOptions")?, Container::injected(500, 512))?);
-    }
-    Ok(head)
-}
-
-/// A container that KubeRay adds. The `resources` in its options replace its defaults whole.
-fn sidecar(options: Node<'_>, default: Container) -> Result<Container, Error> {
-    let resources = options.field("resources")?;
-    if resources.is_null() { Ok(default) } else { shared_container(resources) }
 }
 
 fn workers<'a>(set: &PodSet<'a>, autoscales: bool) -> Result<Pods<'a>, Error> {

@@ -79,7 +79,7 @@ fn application<'a>(workload: &Workload<'a>, path: &str) -> Counted<'a> {
 }
 
 /// The operator makes the server's Pod from its template alone. Its `cores` and `memory` only configure Spark.
-fn connect<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn connect<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let ([server, executor], application) = (workload.fixed_sets()?, Application::at(workload, "spec")?);
     let mut size = Size::of(vec![server.one_pod()?, application.executors(executor)?]);
     application.note_files(&mut size)?;
@@ -92,7 +92,7 @@ fn devices(workload: &Workload<'_>, path: &str) -> Result<Vec<NamedDevice>, Erro
 }
 
 /// With no `concurrencyPolicy` the operator starts no run beside another.
-fn scheduled_application<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Counted<'a> {
+fn scheduled_application<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let (mut size, policy) =
         (application(workload, "spec.template")?, workload.object.at("spec.concurrencyPolicy")?);
     if policy.node.is("Allow") {

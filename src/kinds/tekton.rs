@@ -3,11 +3,23 @@
 use super::common::prelude::*;
 use crate::k8s::Quantity;
 
+const PART: PodSetPaths<'_> = pods("computeResources").shaped(Shape::Resources);
+
+/// The reader makes one Pod of these.
+const PARTS: &[PodSetPaths<'_>] = &[
+    pods("spec.computeResources").shaped(Shape::Resources),
+    pods("spec.taskSpec.stepTemplate.computeResources").shaped(Shape::Resources),
+    PART.each("spec.taskSpec.steps"),
+    PART.each("spec.stepSpecs"),
+    PART.each("spec.taskSpec.sidecars"),
+    PART.each("spec.sidecarSpecs"),
+];
+
 /// The TaskRuns of a pipeline are summed only as Pods.
 pub const KINDS: &[Row] = &[Row {
     reader: Some(task_run),
     is_summed_at_apply: false,
-    ..kind("tekton.dev/v1", "TaskRun", "taskruns", &[]).ends(ENDING)
+    ..kind("tekton.dev/v1", "TaskRun", "taskruns", PARTS).ends(ENDING)
 }];
 
 /// The timeout is for one attempt.
@@ -18,7 +30,7 @@ const ENDING: Ending<'_> = Ending {
     ..deadline("spec.timeout").without_kueue()
 };
 
-fn task_run<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> {
+fn task_run<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let (spec, mut size) = (workload.object.at("spec")?, Size::default());
     size.note_if_set(
         &spec,
@@ -27,20 +39,26 @@ fn task_run<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a>
     )?;
     let (defaults, whole) =
         (spec.node.at_path("taskSpec.stepTemplate.computeResources")?, spec.at("computeResources")?);
-    for _ in spec.node.at_path("taskSpec.steps")?.items()?.chain(spec.node.field("stepSpecs")?.items()?) {
-        lookup.reuse(defaults)?;
-        lookup.reuse(whole.node)?;
-    }
-    let (template, none) = (shared_container(defaults)?, Container::default());
-    let mut pod =
-        merged(containers(&spec, "taskSpec.steps", &template)?, containers(&spec, "stepSpecs", &none)?);
-    let (own, mut field) = (shared_container(whole.node)?, spec.path_of("taskSpec.steps"));
+    // A Pod with the steps or the sidecars of one list, each over the resources in `under`.
+    let containers = |list: &str, under: Node<'a>| {
+        let mut pod = PodResources::default();
+        for set in workload.sets.iter().filter(|set| set.paths.each == list) {
+            let mut container = Container { name: set.name.clone(), ..lookup.inherit(under)? };
+            container.overlay(&Container::with_resources(set.template().node)?);
+            pod.containers.push(container);
+        }
+        Ok::<_, SizeError>(pod)
+    };
+    let none = defaults.absent();
+    let mut pod = merged(containers("spec.taskSpec.steps", defaults)?, containers("spec.stepSpecs", none)?);
+    let (own, mut field) = (Container::with_resources(whole.node)?, spec.path_of("taskSpec.steps"));
     if own.amounts().next().is_some() {
+        pod.containers.iter().try_for_each(|_| lookup.reuse(whole.node).map(drop))?;
         share(&own, &mut pod.containers);
         field = whole.path;
     }
     let mut sidecars =
-        merged(containers(&spec, "taskSpec.sidecars", &none)?, containers(&spec, "sidecarSpecs", &none)?);
+        merged(containers("spec.taskSpec.sidecars", none)?, containers("spec.sidecarSpecs", none)?);
     pod.containers.append(&mut sidecars.containers);
     let mut pods = Pods::one("", pod, field);
     pods.annotations.push(workload.object.node.get("metadata").get("annotations"));
@@ -66,15 +84,4 @@ fn share(run: &Container, steps: &mut Vec<Container>) {
             *amount = Quantity::from_nanos(amount.nanos() / unit / count * unit, amount.format());
         }
     }
-}
-
-/// A Pod with the steps or the sidecars at `path`, each over `template`.
-fn containers(spec: &Field<'_>, path: &str, template: &Container) -> Result<PodResources, Error> {
-    let mut pod = PodResources::default();
-    for (name, entry) in spec.at(path)?.items("name")? {
-        let mut container = Container { name, ..template.clone() };
-        container.overlay(&Container::with_resources(entry.node.field("computeResources")?)?);
-        pod.containers.push(container);
-    }
-    Ok(pod)
 }

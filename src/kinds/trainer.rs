@@ -7,7 +7,7 @@ use super::kubernetes::{ACTIVE_DEADLINE, JOB};
 
 const VERSION: &str = "trainer.kubeflow.org/v1alpha1";
 const CLUSTER_RUNTIME: ApiResource<'_> =
-    ApiResource::new(VERSION, "ClusterTrainingRuntime", "clustertrainingruntimes");
+    ApiResource::new(VERSION, "ClusterTrainingRuntime", "clustertrainingruntimes").cluster_wide();
 const RUNTIME: ApiResource<'_> = ApiResource::new(VERSION, "TrainingRuntime", "trainingruntimes");
 
 const TRAINER: PodSetPaths<'_> = pods("spec.trainer.resourcesPerNode")
@@ -27,28 +27,23 @@ pub const KINDS: &[Row] = &[Row {
     ..kind(VERSION, "TrainJob", "trainjobs", &[TRAINER]).ends(ACTIVE_DEADLINE)
 }];
 
-fn train_job<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> {
+fn train_job<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let ([own], reference) = (workload.fixed_sets()?, workload.object.at("spec.runtimeRef")?);
-    let resource = match &*reference.node.field("kind")?.text()? {
-        "" | "ClusterTrainingRuntime" => (&CLUSTER_RUNTIME, false),
-        "TrainingRuntime" => (&RUNTIME, true),
-        _ => {
-            return Err(reference
-                .node
-                .error_at("kind", "expected ClusterTrainingRuntime or TrainingRuntime")
-                .into());
-        }
+    let kind = reference.node.field("kind")?;
+    let resource = match &*kind.text()? {
+        "" | "ClusterTrainingRuntime" => &CLUSTER_RUNTIME,
+        "TrainingRuntime" => &RUNTIME,
+        _ => return Err(kind.error("expected ClusterTrainingRuntime or TrainingRuntime").into()),
     };
-    // Each job of the runtime may get a copy.
-    shared_container(own.template().node)?;
-    let nodes = workload.object.at("spec.trainer.numNodes")?;
-    let trainer = Trainer { node_count: nodes.count()?, nodes, own: own.one_pod()?, reference: &reference };
+    let (nodes, resources) = (workload.object.at("spec.trainer.numNodes")?, own.template().node);
+    let trainer =
+        Trainer { node_count: nodes.count()?, nodes, own: own.one_pod()?, resources, reference: &reference };
     let name = workload.object.node.require("spec")?.require("runtimeRef")?.require("name")?.text()?;
     // Until the runtime exists, the TrainJob's own nodes and resources are the least that it runs.
     let mut least =
         Size::of(vec![trainer.own.clone().times(trainer.node_count.unwrap_or(1), "", &trainer.nodes)?]);
-    let size =
-        lookup.read_reference(&reference.path_of("name"), resource, &name, |runtime| trainer.size(runtime));
+    let size = lookup
+        .read_reference(&reference.path_of("name"), resource, &name, |runtime| trainer.size(runtime, lookup));
     Ok(least.unless_missing(size)?.unwrap_or(least))
 }
 
@@ -58,11 +53,12 @@ struct Trainer<'a, 'r> {
     node_count: Option<i64>,
     /// One Pod with only `resourcesPerNode`.
     own: Pods<'a>,
+    resources: Node<'a>,
     reference: &'r Field<'a>,
 }
 
 impl<'a> Trainer<'a, '_> {
-    fn size(&self, runtime: Node<'a>) -> Result<Size<'a>, Error> {
+    fn size(&self, runtime: Node<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
         let spec = Field::root(runtime).at("spec")?;
         let (mpi, default_nodes) = (spec.at("mlPolicy.mpi")?, spec.at("mlPolicy.numNodes")?.count()?);
         let launcher_is_node = mpi.at("runLauncherAsNode")?.is_true()?;
@@ -86,9 +82,7 @@ impl<'a> Trainer<'a, '_> {
             // Paths into the runtime are of no use to the author of the TrainJob.
             set.point_at(self.reference);
             if is_trainer || is_node && launcher_is_node {
-                for own in self.own.pod.all_containers() {
-                    override_resources(set.pod.container("node"), own, has_policy);
-                }
+                override_resources(set.pod.container("node"), &lookup.inherit(self.resources)?, has_policy);
                 (set.pod_field, set.templates) = (self.own.pod_field.clone(), self.own.templates.clone());
             }
             if !is_trainer && !is_node || set.count_field != self.nodes.path {

@@ -21,10 +21,8 @@ use crate::suggest::quoted;
 const SCALED_OBJECT: ApiResource<'_> = ApiResource::new("keda.sh/v1alpha1", "ScaledObject", "scaledobjects");
 
 pub const RESOURCES: &[ApiResource<'_>] = &[
-    ApiResource {
-        other_versions: &["v1"],
-        ..ApiResource::new("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers")
-    },
+    ApiResource::new("autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers")
+        .also_in(&["v1"]),
     SCALED_OBJECT,
 ];
 

@@ -68,7 +68,7 @@ impl<'r, 'a> Claims<'r, 'a> {
         if with_class.is_none() && !claims.are_capped {
             return claims;
         }
-        match counter.cluster.list(&CLASS, false, Ask::Always) {
+        match counter.cluster.list(&CLASS, Ask::Always) {
             Ok(classes) => claims.classes = Classes::new(&classes),
             // With no DRA, an extended resource has no other name.
             Err(SizeError::NotServed(_)) if with_class.is_none() => {}
@@ -128,11 +128,11 @@ impl<'r, 'a> Claims<'r, 'a> {
         if !self.are_capped {
             return Ok(demand);
         }
-        let ((resource, name), lookup): (_, &dyn Lookup<'a>) = (claim.source(), self.counter);
+        let (resource, name) = claim.source();
         let requests = match usage.size.own_object(resource, name) {
             Some(source) => claim.requests(source).map_err(SizeError::from),
-            None => lookup
-                .read_reference(&set.claims_field(), (resource, true), name, |source| claim.requests(source)),
+            None => Lookup::new(self.counter)
+                .read_reference(&set.claims_field(), resource, name, |source| claim.requests(source)),
         };
         match requests {
             Ok(requests) => {

@@ -56,92 +56,70 @@ impl<'a> Cluster<'a> {
         self.caps.push_get(caps)
     }
 
+    /// With no `namespace`, it looks in that of the request.
     pub fn get(
         &self,
         resource: &ApiResource<'_>,
-        is_namespaced: bool,
+        namespace: Option<&str>,
         name: &str,
     ) -> Result<Option<Node<'_>>, SizeError> {
         if !names::is_path_segment(name) {
             return Ok(None);
         }
-        self.read(resource, is_namespaced, name, &|place| {
-            place.get(self.cx.host, name, views::of_one(resource))
+        self.read(resource, &[namespace.unwrap_or_default(), "/", name].concat(), &|own| {
+            Place::of(*resource, namespace.or(own)).get(self.cx.host, name, views::of_one(resource))
         })
     }
 
-    /// An object in another namespace than the request's.
-    pub fn get_in(
-        &self,
-        resource: &ApiResource<'_>,
-        namespace: &str,
-        name: &str,
-    ) -> Result<Option<Node<'_>>, SizeError> {
-        if !names::is_path_segment(name) {
-            return Ok(None);
-        }
-        let get = |_: Place<'_>| {
-            Place::of(*resource, Some(namespace)).get(self.cx.host, name, views::of_one(resource))
-        };
-        self.read(resource, true, &[namespace, "/", name].concat(), &get)
-    }
-
-    pub fn list(
-        &self,
-        resource: &ApiResource<'_>,
-        is_namespaced: bool,
-        ask: Ask,
-    ) -> Result<Vec<Node<'_>>, SizeError> {
-        self.list_view(resource, is_namespaced, views::of_list(resource), ask)
+    pub fn list(&self, resource: &ApiResource<'_>, ask: Ask) -> Result<Vec<Node<'_>>, SizeError> {
+        self.list_view(resource, views::of_list(resource), ask)
     }
 
     /// A list that has at least the objects which name `owner` as an owner.
     pub fn children(&self, resource: &ApiResource<'_>, owner: Node<'_>) -> Result<Vec<Node<'_>>, SizeError> {
         let [name, uid] = owner.field("metadata")?.fields(["name", "uid"])?;
         let owner = if uid.is_null() { name } else { uid }.text()?;
-        self.list_view(resource, true, View { owner: Some(&owner), ..views::of_list(resource) }, Ask::Never)
+        self.list_view(resource, View { owner: Some(&owner), ..views::of_list(resource) }, Ask::Never)
     }
 
     fn list_view(
         &self,
         resource: &ApiResource<'_>,
-        is_namespaced: bool,
         view: View<'_>,
         ask: Ask,
     ) -> Result<Vec<Node<'_>>, SizeError> {
-        // No object has this name.
         let list =
-            self.read(resource, is_namespaced, &["/", view.owner.unwrap_or_default()].concat(), &|place| {
-                access::list(self.cx, (resource, place.namespace), view, ask).map(Some)
+            self.read(resource, &["list ", view.owner.unwrap_or_default()].concat(), &|namespace| {
+                access::list(self.cx, (resource, namespace), view, ask).map(Some)
             })?;
         Ok(list.into_iter().flat_map(|list| list.get("items").items()).flatten().collect())
     }
 
     /// The stored object of an owner in the request's namespace.
     pub fn owner(&self, owner: &Owner) -> Result<Option<Node<'_>>, SizeError> {
-        let stored = self.get(&ApiResource::new(&owner.api_version, &owner.kind, ""), true, &owner.name)?;
+        let stored = self.get(&ApiResource::new(&owner.api_version, &owner.kind, ""), None, &owner.name)?;
         Ok(stored.filter(|stored| owner.is(*stored)))
     }
 
+    /// The answer that `what` stands for. The first time, `read` gets it from the request's namespace.
     fn read(
         &self,
         resource: &ApiResource<'_>,
-        is_namespaced: bool,
-        name: &str,
-        read: &dyn Fn(Place<'_>) -> Answer,
+        what: &str,
+        read: &dyn Fn(Option<&str>) -> Answer,
     ) -> Result<Option<Node<'_>>, SizeError> {
-        let key = [resource.api_version, resource.kind, name].join(" ");
+        let key = [resource.api_version, resource.kind, what].join(" ");
         let answer = match self.answers.get(&key) {
             Some(answer) => answer,
             None if self.answers.len() >= MAX_READS => {
                 let message =
                     format!("the workload refers to more than the limit of {MAX_READS} objects; use fewer");
-                return Err(SizeError::TooManyReferences(message));
+                return Err(SizeError::TooLarge(message));
             }
             None => {
                 let namespace = self.cx.request.namespace()?;
-                let namespace = Some(&*namespace).filter(|namespace| is_namespaced && !namespace.is_empty());
-                self.answers.insert(key, Box::new(read(Place::of(*resource, namespace))))
+                let namespace = Some(&*namespace).filter(|name| resource.is_namespaced && !name.is_empty());
+                self.answers.insert(key, Box::new(read(namespace)))
             }
         };
         match answer {

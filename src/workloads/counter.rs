@@ -10,7 +10,6 @@ use super::cap::Cap;
 use super::claims::Claims;
 use super::cluster::Cluster;
 use super::defaults;
-use super::references::References;
 use super::usage::{Demand, Usage};
 use crate::admission::Failure;
 use crate::admission::access::Ask;
@@ -21,7 +20,7 @@ use crate::k8s::claims::is_class;
 use crate::k8s::pod_resources::{self, Container, PodResources, ResourceList};
 use crate::k8s::vendors::{self, NVIDIA_GPU, Share};
 use crate::k8s::{ApiResource, names, time};
-use crate::kinds::{Kind, Lookup, Note, Pods, Size, SizeError};
+use crate::kinds::{Kind, Note, Pods, Size, SizeError, Source};
 
 /// It reads from the cluster only what its caps need.
 #[derive(Clone, Copy)]
@@ -82,7 +81,7 @@ impl<'a> Counter<'a> {
     }
 
     pub fn built_in_size(&self, kind: Kind<'a>, object: Node<'a>) -> Result<Size<'a>, Failure> {
-        Ok(self.cluster.cx.workload(kind, object)?.size(&References::new(self))?)
+        Ok(self.cluster.cx.workload(kind, object)?.size(self)?)
     }
 
     /// What the Pods of `size` will request, with the defaults that the API server will give them.
@@ -105,11 +104,8 @@ impl<'a> Counter<'a> {
         if !self.needs(|_| true) {
             return Ok(usage);
         }
-        let defaults = if with_defaults {
-            defaults::of_limit_ranges(self, &size, &mut usage.notes)
-        } else {
-            Default::default()
-        };
+        let defaults = with_defaults.then(|| defaults::of_limit_ranges(self, &size, &mut usage.notes));
+        let defaults = defaults.transpose()?.unwrap_or_default();
         let containers = size.sets.iter().flat_map(|set| set.pod.all_containers());
         let asked = containers.flat_map(Container::amounts).map(|(name, _)| name).chain(defaults.keys());
         let has_others =
@@ -195,29 +191,20 @@ impl<'a> Counter<'a> {
     }
 }
 
-impl<'a> Lookup<'a> for Counter<'a> {
+impl<'a> Source<'a> for Counter<'a> {
     fn get(
         &self,
         resource: &ApiResource<'_>,
-        is_namespaced: bool,
+        namespace: Option<&str>,
         name: &str,
     ) -> Result<Option<Node<'a>>, SizeError> {
-        Ok(self.cluster.get(resource, is_namespaced, name)?.filter(|object| self.sees(object)))
+        Ok(self.cluster.get(resource, namespace, name)?.filter(|object| self.sees(object)))
     }
 
-    fn get_in(
-        &self,
-        resource: &ApiResource<'_>,
-        namespace: &str,
-        name: &str,
-    ) -> Result<Option<Node<'a>>, SizeError> {
-        Ok(self.cluster.get_in(resource, namespace, name)?.filter(|object| self.sees(object)))
-    }
-
-    fn list(&self, resource: &ApiResource<'_>, is_namespaced: bool) -> Result<Vec<Node<'a>>, SizeError> {
+    fn list(&self, resource: &ApiResource<'_>) -> Result<Vec<Node<'a>>, SizeError> {
         Ok(self
             .cluster
-            .list(resource, is_namespaced, Ask::IfPossible)?
+            .list(resource, Ask::IfPossible)?
             .into_iter()
             .filter(|object| self.sees(object))
             .collect())

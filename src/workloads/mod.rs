@@ -21,7 +21,6 @@ mod limits;
 #[cfg(feature = "offline")]
 pub mod measure;
 mod owner;
-mod references;
 mod request_field;
 mod review;
 mod rollout;

@@ -31,8 +31,7 @@ pub fn row(kind: &KindFacts, workloads: &PartFacts) -> (String, Value) {
         }
     }
     // An operator that takes less than a whole template fills in the rest, and may add a device.
-    let is_partial =
-        kind.templates.is_empty() || kind.templates.iter().any(|place| place.shape != "template");
+    let is_partial = kind.templates.iter().all(|place| place.shape != "template");
     let row = json!({
         "resource": format!("{group}/{}", kind.resource),
         "source": if kind.native { "native" } else { "operator" },

@@ -6,10 +6,11 @@ use std::collections::BTreeSet;
 use serde::Deserialize;
 
 use super::ending::deadline;
+use super::lookup::Lookup;
 use super::paths::{Paths, PodSetPaths, PodSets, pods};
 use super::row::{Kind, of};
 use super::search::{Requests, near_miss, other_containers};
-use super::size::{Lookup, Size, SizeError};
+use super::size::{Size, SizeError};
 use super::template::Shape;
 use super::workload::Workload;
 use crate::json::{Error, Node};
@@ -263,7 +264,7 @@ fn is_path(path: &str) -> bool {
 }
 
 /// A set that the object leaves out has no Pods. A path may also be wrong, so that is not passed in silence.
-fn size<'a>(workload: &Workload<'a>, _: &dyn Lookup<'a>) -> Result<Size<'a>, SizeError> {
+fn size<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Result<Size<'a>, SizeError> {
     let (object, mut size, mut reached) = (&workload.object, Size::default(), BTreeSet::new());
     let mut notes = Vec::new();
     for set in &workload.sets {

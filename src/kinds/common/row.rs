@@ -1,8 +1,9 @@
 //! One row of the table of kinds: all that the policy knows about a kind.
 
 use super::ending::Ending;
+use super::lookup::Lookup;
 use super::paths::{PodSetPaths, PodSets};
-use super::size::{Lookup, Size, SizeError};
+use super::size::{Size, SizeError};
 use super::workload::{PodSet, Workload};
 use crate::json::{Error, Node};
 use crate::k8s::{ApiResource, Quantity};
@@ -12,6 +13,8 @@ use crate::k8s::{ApiResource, Quantity};
 pub struct Kind<'a> {
     pub resource: ApiResource<'a>,
     pub pod_sets: PodSets<'a>,
+    /// Finds the Pod sets that no fixed path leads to, such as those inside other sets.
+    pub more_sets: Option<for<'w> fn(&mut Workload<'w>) -> Result<(), Error>>,
     /// Counts the Pod sets, if their paths alone cannot.
     pub reader: Option<Reader>,
     /// False for a kind that only stores a template.
@@ -63,7 +66,7 @@ pub struct Kind<'a> {
 
 pub type Row = Kind<'static>;
 
-pub type Reader = for<'a> fn(&Workload<'a>, &dyn Lookup<'a>) -> Result<Size<'a>, SizeError>;
+pub type Reader = for<'a> fn(&Workload<'a>, &Lookup<'a, '_>) -> Result<Size<'a>, SizeError>;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Revision {
@@ -118,6 +121,7 @@ pub const fn of<'a>(resource: ApiResource<'a>, pod_sets: &'a [PodSetPaths<'a>]) 
     Kind {
         resource,
         pod_sets: PodSets::Table(pod_sets),
+        more_sets: None,
         reader: None,
         is_workload: true,
         is_pod: false,
@@ -147,7 +151,7 @@ pub const fn of<'a>(resource: ApiResource<'a>, pod_sets: &'a [PodSetPaths<'a>]) 
 impl<'a> Kind<'a> {
     /// The same row, for a kind that is served in these versions too.
     pub const fn also_in(self, other_versions: &'a [&'a str]) -> Self {
-        Self { resource: ApiResource { other_versions, ..self.resource }, ..self }
+        Self { resource: self.resource.also_in(other_versions), ..self }
     }
 
     /// The same row, for a kind that ends.

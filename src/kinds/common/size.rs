@@ -7,7 +7,6 @@ use super::template::{Shape, Template};
 use crate::json::{Error, Kind, Node};
 use crate::k8s::ApiResource;
 use crate::k8s::pod_resources::{Container, PodResources};
-use crate::suggest::quoted;
 
 /// The most that a workload can run by its own spec.
 #[derive(Debug, Clone, Default)]
@@ -96,85 +95,15 @@ pub enum SizeError {
     /// Such an object cannot be used.
     #[error("{message}")]
     Reference { field: String, message: String },
-    /// It refers to more objects than one request may read.
+    /// It refers to more, or comes to more, than one request may count.
     #[error("{0}")]
-    TooManyReferences(String),
+    TooLarge(String),
     /// The cluster has no objects of the kind that was read.
     #[error("{0}")]
     NotServed(String),
     /// A cluster read failed.
     #[error("{0}")]
     Read(String),
-}
-
-/// What a reader may ask of the cluster. Namespaced reads go to the workload's namespace.
-pub trait Lookup<'a> {
-    fn get(
-        &self,
-        resource: &ApiResource<'_>,
-        is_namespaced: bool,
-        name: &str,
-    ) -> Result<Option<Node<'a>>, SizeError>;
-
-    /// Gets an object from an operator's own namespace.
-    fn get_in(
-        &self,
-        resource: &ApiResource<'_>,
-        _namespace: &str,
-        name: &str,
-    ) -> Result<Option<Node<'a>>, SizeError> {
-        self.get(resource, true, name)
-    }
-
-    fn list(&self, resource: &ApiResource<'_>, is_namespaced: bool) -> Result<Vec<Node<'a>>, SizeError>;
-
-    /// Counts a further use of a part of the workload toward the limit on references, before a reader copies it.
-    fn reuse(&self, _part: Node<'a>) -> Result<(), SizeError> {
-        Ok(())
-    }
-
-    /// Whether the caller needs a resource that `container` does not name. If not, a read can be saved.
-    fn needs_more_than(&self, container: &Container) -> bool;
-}
-
-/// For a caller that wants only the number of Pods, and reads nothing from the cluster.
-pub struct NoReads;
-
-impl<'a> Lookup<'a> for NoReads {
-    fn get(&self, resource: &ApiResource<'_>, _: bool, _: &str) -> Result<Option<Node<'a>>, SizeError> {
-        self.list(resource, false).map(|_| None)
-    }
-
-    fn list(&self, resource: &ApiResource<'_>, _: bool) -> Result<Vec<Node<'a>>, SizeError> {
-        Err(SizeError::Read(format!(
-            "the size depends on a {}, and a query does not read the cluster",
-            resource.kind
-        )))
-    }
-
-    fn needs_more_than(&self, _: &Container) -> bool {
-        false
-    }
-}
-
-impl<'a> dyn Lookup<'a> + '_ {
-    /// Gets the object that `field` names and reads it with `read`. It is an error if there is none.
-    pub fn read_reference<T>(
-        &self,
-        field: &str,
-        (resource, is_namespaced): (&ApiResource<'_>, bool),
-        name: &str,
-        read: impl FnOnce(Node<'a>) -> Result<T, Error>,
-    ) -> Result<T, SizeError> {
-        let object = || format!("the {} {}", resource.kind, quoted(name));
-        let found = self.get(resource, is_namespaced, name)?;
-        read(found.ok_or_else(|| SizeError::Missing { field: field.into(), object: object() })?).map_err(
-            |error| SizeError::Reference {
-                field: field.into(),
-                message: format!("{} cannot be counted ({error}); correct it", object()),
-            },
-        )
-    }
 }
 
 impl<'a> Size<'a> {

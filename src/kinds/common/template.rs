@@ -79,15 +79,6 @@ impl<'a> Template<'a> {
     }
 }
 
-/// A container with these `resources`, which a reader copies many times. The limit keeps those copies small.
-pub fn shared_container(resources: Node<'_>) -> Result<Container, Error> {
-    let container = Container::with_resources(resources)?;
-    if container.amounts().count() > 32 || container.amounts().any(|(name, _)| name.len() > 317) {
-        return Err(resources.error("expected at most 32 resources, with valid names"));
-    }
-    Ok(container)
-}
-
 /// Adds devices of a DRA class, for which the operator writes the claim.
 pub fn add_devices(pod: &mut PodResources, class: &str, count: i64) {
     if pod.containers.is_empty() {

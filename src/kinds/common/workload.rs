@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use super::custom::Kinds;
 use super::field::Field;
+use super::lookup::{Lookup, Source};
 use super::paths::PodSetPaths;
 use super::row::Kind;
-use super::size::{Lookup, Pods, Size, SizeError};
+use super::size::{Pods, Size, SizeError};
 use super::template::Template;
 use crate::json::{Edits, Error, Node};
 
@@ -17,7 +18,7 @@ const MAX_POD_SETS: usize = 20_000;
 pub struct Workload<'a> {
     pub kind: Kind<'a>,
     pub object: Field<'a>,
-    /// In the order of the row.
+    /// In the order of the row, and then those of [`Kind::more_sets`].
     pub sets: Vec<PodSet<'a>>,
     pub wrapped: Vec<Wrapped<'a>>,
 }
@@ -59,8 +60,6 @@ impl<'a> Kind<'a> {
     ) -> Result<Workload<'a>, Error> {
         let (mut sets, mut wrapped) = (Vec::new(), Vec::new());
         self.pod_sets.iter().try_for_each(|paths| paths.read(&object, &mut sets))?;
-        *total += sets.len();
-        check_total(*total, &object)?;
         if let Some((list, key)) = self.wraps {
             let items = match list {
                 "" => vec![(String::new(), object.clone())],
@@ -74,7 +73,10 @@ impl<'a> Kind<'a> {
                 wrapped.push(Wrapped { item, object, workload });
             }
         }
-        Ok(Workload { kind: self, object, sets, wrapped })
+        let mut workload = Workload { kind: self, object, sets, wrapped };
+        self.more_sets.map_or(Ok(()), |find| find(&mut workload))?;
+        *total += workload.sets.len();
+        check_total(*total, &workload.object).map(|()| workload)
     }
 }
 
@@ -112,7 +114,12 @@ impl<'a> PodSetPaths<'a> {
 
 impl<'a> Workload<'a> {
     /// The most that it can run by its own spec.
-    pub fn size(&self, lookup: &dyn Lookup<'a>) -> Result<Size<'a>, SizeError> {
+    pub fn size(&self, source: &dyn Source<'a>) -> Result<Size<'a>, SizeError> {
+        self.size_with(&Lookup::new(source))
+    }
+
+    /// The same, as a part of a larger count.
+    pub(in crate::kinds) fn size_with(&self, lookup: &Lookup<'a, '_>) -> Result<Size<'a>, SizeError> {
         match self.kind.reader {
             Some(reader) => reader(self, lookup),
             None => Ok(self.size_by_paths()?),

@@ -28,7 +28,7 @@ pub const KINDS: &[Row] = &[Row {
     ..kind(VERSION, "LLMInferenceService", "llminferenceservices", SETS).also_in(OLDER)
 }];
 
-fn service<'a>(workload: &Workload<'a>, lookup: &dyn Lookup<'a>) -> Counted<'a> {
+fn service<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let ([main, workers, prefill, prefill_workers, scheduler, tokenizer], mut size) =
         (workload.fixed_sets()?, Size::default());
     let object = llm_configs::layers(&workload.object, lookup, &mut size)?;

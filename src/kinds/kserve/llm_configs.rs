@@ -9,10 +9,8 @@ use crate::suggest::quoted;
 
 pub const VERSION: &str = "serving.kserve.io/v1alpha2";
 pub const OLDER: &[&str] = &["v1alpha1"];
-pub const CONFIG: ApiResource<'_> = ApiResource {
-    other_versions: OLDER,
-    ..ApiResource::new(VERSION, "LLMInferenceServiceConfig", "llminferenceserviceconfigs")
-};
+pub const CONFIG: ApiResource<'_> =
+    ApiResource::new(VERSION, "LLMInferenceServiceConfig", "llminferenceserviceconfigs").also_in(OLDER);
 
 /// KServe looks for a config in its own namespace too. This is where it is installed by default.
 const KSERVE_NAMESPACE: &str = "kserve";
@@ -23,7 +21,7 @@ const PRESET_PREFIX: &str = "kserve-config-llm-";
 /// The service over its configs. A preset that is not found is no fault: the shipped ones ask for no device.
 pub fn layers<'a>(
     service: &Field<'a>,
-    lookup: &dyn Lookup<'a>,
+    lookup: &Lookup<'a, '_>,
     size: &mut Size<'a>,
 ) -> Result<Layers<'a>, SizeError> {
     let api_version = service.node.field("apiVersion")?.text()?;
@@ -33,8 +31,8 @@ pub fn layers<'a>(
     } else {
         CONFIG
     };
-    let find = |name: &str| match lookup.get(&resource, true, name)? {
-        None => lookup.get_in(&resource, KSERVE_NAMESPACE, name),
+    let find = |name: &str| match lookup.get(&resource, None, name)? {
+        None => lookup.get(&resource, Some(KSERVE_NAMESPACE), name),
         config => Ok(config),
     };
     let (mut layers, mut names) = (Layers { under: Vec::new(), top: service.clone() }, BTreeSet::new());
@@ -48,7 +46,7 @@ pub fn layers<'a>(
         }
     }
     layers.under.reverse();
-    if lookup.needs_more_than(&Container::default()) {
+    if lookup.needs_requests() {
         for preset in presets(&layers)?.iter().rev() {
             if let Some(config) = find(&[PRESET_PREFIX, preset].concat())? {
                 layers.under.insert(0, Field::root(config));

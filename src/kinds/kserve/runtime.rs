@@ -7,7 +7,8 @@ use crate::kinds::common::prelude::*;
 const NAMESPACED: ApiResource<'_> =
     ApiResource::new("serving.kserve.io/v1alpha1", "ServingRuntime", "servingruntimes");
 const CLUSTER_WIDE: ApiResource<'_> =
-    ApiResource::new("serving.kserve.io/v1alpha1", "ClusterServingRuntime", "clusterservingruntimes");
+    ApiResource::new("serving.kserve.io/v1alpha1", "ClusterServingRuntime", "clusterservingruntimes")
+        .cluster_wide();
 pub const RUNTIMES: &[ApiResource<'_>] = &[NAMESPACED, CLUSTER_WIDE];
 
 /// In KServe's order of preference.
@@ -60,24 +61,26 @@ impl Runtime {
         model: &Model<'_>,
         own: &Container,
         is_multi_node: bool,
-        lookup: &dyn Lookup<'_>,
+        lookup: &Lookup<'_, '_>,
         size: &mut Size<'_>,
     ) -> Result<Self, SizeError> {
         let field = &model.runtime;
         let name = field.node.text()?;
-        if !is_multi_node && !lookup.needs_more_than(&Container::default()) {
+        if !is_multi_node && !lookup.needs_requests() {
             return Ok(Self::default());
         }
         if !name.is_empty() {
-            let is_namespaced = lookup.get(&NAMESPACED, true, &name)?.is_some();
-            let resource = if is_namespaced { &NAMESPACED } else { &CLUSTER_WIDE };
-            let runtime = lookup.read_reference(&field.path, (resource, is_namespaced), &name, Self::read);
+            let resource =
+                if lookup.get(&NAMESPACED, None, &name)?.is_some() { &NAMESPACED } else { &CLUSTER_WIDE };
+            let runtime = lookup.read_reference(&field.path, resource, &name, Self::read);
             return Ok(size.unless_missing(runtime)?.unwrap_or_default());
         }
         let cause = match select(model, is_multi_node, lookup) {
             Ok(Some(runtime)) => return Ok(runtime),
             // Only a runtime's sidecars could add to a model that states all that is capped.
-            Ok(None) | Err(SizeError::NotServed(_)) if !is_multi_node && !lookup.needs_more_than(own) => {
+            Ok(None) | Err(SizeError::NotServed(_))
+                if !is_multi_node && !lookup.source.needs_more_than(own) =>
+            {
                 return Ok(Self::default());
             }
             Ok(None) => "no ServingRuntime was found for the model's format".into(),
@@ -109,10 +112,10 @@ impl Runtime {
 fn select(
     model: &Model<'_>,
     is_multi_node: bool,
-    lookup: &dyn Lookup<'_>,
+    lookup: &Lookup<'_, '_>,
 ) -> Result<Option<Runtime>, SizeError> {
-    for (resource, is_namespaced) in [(&NAMESPACED, true), (&CLUSTER_WIDE, false)] {
-        let candidates = lookup.list(resource, is_namespaced)?.into_iter().filter_map(|runtime| {
+    for resource in RUNTIMES {
+        let candidates = lookup.list(resource)?.into_iter().filter_map(|runtime| {
             let text = |key| runtime.get("metadata").get(key).text().unwrap_or_default();
             let priority = priority(runtime.get("spec"), model, is_multi_node)?;
             let protocols = runtime.get("spec").get("protocolVersions").items().ok()?;

@@ -73,7 +73,7 @@ fn index<'a>(cluster: &'a Cluster<'a>, owner: &Owner) -> Result<Index<'a>, Failu
     let resource = resource.unwrap_or(ApiResource::new(&owner.api_version, &owner.kind, &guess));
     // An object's name needs no escape.
     let named = |object: Node<'a>| (object.get("metadata").get("name").raw().trim_matches('"'), object);
-    Ok(Some(cluster.list(&resource, true, Ask::Always)?.into_iter().map(named).collect()))
+    Ok(Some(cluster.list(&resource, Ask::Always)?.into_iter().map(named).collect()))
 }
 
 /// Whether a Pod holds devices, has not finished and is not terminating.

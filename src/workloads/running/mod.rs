@@ -222,7 +222,7 @@ impl<'a> Check<'a> {
         if let Some(pods) = self.known {
             return Ok((Members::new(lineage, self.pod, pods, self.weighs_basics)?, Vec::new()));
         }
-        let listed = self.cluster.list(&core::POD, true, Ask::Always)?;
+        let listed = self.cluster.list(&core::POD, Ask::Always)?;
         let read = Vec::from_iter(lineage.links.iter().filter_map(|link| Some((&link.owner, link.stored?))));
         let Census { pods, gaps } =
             Census::take(self.cluster, listed, &read, &|owner| lineage.may_include(owner));

@@ -186,7 +186,7 @@ fn the_templates_of_every_kind_are_checked() {
     let settings = merged(&forbidden, &json!({"workloadKinds": every_part["workloadKinds"]}));
     let objects: Vec<Value> = serde_json::from_str(&read_case("every-kind.json")).unwrap();
     // These hold no Pod template.
-    let others = ["Runtime", "Claim", "LimitRange", "Rollout", "TaskRun"];
+    let others = ["Runtime", "Claim", "LimitRange", "Rollout"];
     for object in objects
         .iter()
         .filter(|object| !others.iter().any(|other| object["kind"].as_str().unwrap().contains(other)))

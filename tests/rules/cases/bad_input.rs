@@ -126,7 +126,16 @@ fn each_copy_of_an_inherited_part_counts_toward_that_limit_too() {
         let collector = json!({"kind": "Custom", "customCollector": {"resources": resources}});
         json!({"trialTemplate": {"trialSpec": trial}, "metricsCollectorSpec": {"collector": collector}})
     };
+    let defaults = |uses| json!({"templateDefaults": {"script": {"resources": resources}}, "templates": vec![json!({"script": {}}); uses]});
+    let ray = |uses: usize| json!({"historyServerOptions": {"collectorOptions": {"resources": resources}}, "workerGroupSpecs": steps(uses - 1)});
+    let wrapper = |uses| {
+        let unknown = object("example.com/v1", "Fleet", json!({"template": {"metadata": large}}));
+        json!({"components": [{"template": unknown, "podSets": vec![json!({"path": "template.spec.template"}); uses]}]})
+    };
     for (api_version, kind, specs) in [
+        ("argoproj.io/v1alpha1", "Workflow", [3, 4].map(defaults)),
+        ("ray.io/v1", "RayCluster", [3, 4].map(ray)),
+        ("workload.codeflare.dev/v1beta2", "AppWrapper", [3, 4].map(wrapper)),
         ("tekton.dev/v1", "TaskRun", [3, 4].map(run)),
         ("tekton.dev/v1", "TaskRun", [3, 4].map(task)),
         ("kubeflow.org/v1beta1", "Experiment", [3, 4].map(experiment)),
@@ -141,11 +150,41 @@ fn each_copy_of_an_inherited_part_counts_toward_that_limit_too() {
 }
 
 #[test]
-fn the_resources_that_each_job_of_a_runtime_gets_are_limited() {
-    let limits = Value::from_iter((0..33).map(|n| (format!("example.com/r{n}"), 1)));
-    let spec = json!({"runtimeRef": {"name": "a"}, "trainer": {"resourcesPerNode": {"limits": limits}}});
-    let job = object("trainer.kubeflow.org/v1alpha1", "TrainJob", spec);
-    validate(&create(&job), &cap(GPU, 4)).is_denied(400, "at most 32 resources");
+fn so_do_the_resources_that_each_job_of_a_runtime_gets() {
+    let resources = json!({"limits": {"cpu": 1}, "claims": [{"name": "x".repeat(1_000_000)}]});
+    let spec = json!({"runtimeRef": {"name": "web", "kind": "TrainingRuntime"}, "trainer": {"resourcesPerNode": resources}});
+    let version = "trainer.kubeflow.org/v1alpha1";
+    let with_jobs = |count| {
+        let labels = json!({"trainer.kubeflow.org/trainjob-ancestor-step": "trainer"});
+        let jobs =
+            json!({"replicatedJobs": vec![json!({"template": {"metadata": {"labels": labels}}}); count]});
+        let runtime = object(version, "TrainingRuntime", json!({"template": {"spec": jobs}}));
+        validate_in(&[runtime], &create(&object(version, "TrainJob", spec.clone())), &cap(GPU, 4))
+    };
+    with_jobs(3).passes();
+    with_jobs(4).is_denied(403, "limit of 3 MiB, counting each use");
+}
+
+#[test]
+fn the_steps_of_a_task_run_just_under_and_over_the_limit() {
+    let run = |steps| {
+        let spec =
+            json!({"computeResources": {"limits": {"a": 1}}, "taskSpec": {"steps": vec![json!({}); steps]}});
+        object("tekton.dev/v1", "TaskRun", spec)
+    };
+    validate(&update(&run(19_997), &run(19_998)), &cap(GPU, 4)).passes();
+    validate(&update(&run(140_000), &run(140_001)), &cap(GPU, 4)).is_denied(400, "limit of 20000 Pod sets");
+}
+
+#[test]
+fn the_defaults_of_a_limit_range_just_under_and_over_the_limit() {
+    let range =
+        object("v1", "LimitRange", json!({"limits": [{"type": "Container", "default": {"cpu": "1m"}}]}));
+    let [stored, fits, over] =
+        [99_999, 100_000, 100_001].map(|count| deployment(1, &pod_of(&vec![json!({}); count])));
+    let judge = |new| validate_in(std::slice::from_ref(&range), &update(&stored, new), &cap("cpu", 100));
+    judge(&fits).passes();
+    judge(&over).is_denied(403, "limit of 100000 defaults");
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod devices_counted;
 mod exceptions;
 mod exclusive_aliases;
 mod fpga;
+mod one_reading;
 mod operator_children;
 mod operator_details;
 mod own_kinds;
