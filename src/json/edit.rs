@@ -26,6 +26,13 @@ impl Node<'_> {
         edits.set(self, key, json)?;
         Ok(edits.apply(self))
     }
+
+    /// The same for a dotted path. It creates the objects on the way that are missing.
+    pub(crate) fn with_path(self, path: &str, json: &str) -> Result<String, Error> {
+        let mut edits = Edits::default();
+        edits.set_path(self, &Vec::from_iter(path.split('.')), json)?;
+        Ok(edits.apply(self))
+    }
 }
 
 impl Edits {

@@ -158,6 +158,10 @@ impl Container {
         Self::read_with(container, resource_list)
     }
 
+    pub fn read_all(list: Node<'_>) -> Result<Vec<Self>, Error> {
+        list.items()?.map(Self::read).collect()
+    }
+
     fn read_with(container: Node<'_>, list: ListReader) -> Result<Self, Error> {
         let [name, restart_policy, resources] = container.fields(["name", "restartPolicy", "resources"])?;
         Ok(Self {
@@ -179,10 +183,9 @@ impl Container {
 
     /// A container that an operator adds, with its default requests.
     pub fn injected(millicores: i64, mebibytes: i64) -> Self {
-        let mut container = Self::default();
+        let mut container = Self::default().with("memory", mebibytes << 20);
         container
             .set_request("cpu", Quantity::from_nanos(i128::from(millicores) * 1_000_000, Format::Decimal));
-        container.set_request("memory", Quantity::from_units(mebibytes << 20, Format::Binary));
         container
     }
 
@@ -204,6 +207,12 @@ impl Container {
 
     pub fn set_request(&mut self, resource: &str, amount: Quantity) {
         self.requests.insert(resource.into(), normalized(resource, amount));
+    }
+
+    /// The same container, with a request for this many whole units, such as bytes.
+    pub fn with(mut self, resource: &str, units: i64) -> Self {
+        self.set_request(resource, Quantity::count(units));
+        self
     }
 
     /// Requests each of `defaults` that the container does not name.

@@ -50,6 +50,11 @@ impl Quantity {
         Self { nanos: i128::from(units) * ONE, format }
     }
 
+    /// A number of devices or CPUs.
+    pub(crate) fn count(units: i64) -> Self {
+        Self::from_units(units, Format::Decimal)
+    }
+
     /// A JSON string or number. Null is zero.
     pub fn read(value: Node<'_>) -> Result<Self, json::Error> {
         Self::parse(value).map_err(|error| value.error(error))
@@ -87,6 +92,11 @@ impl Quantity {
     pub fn whole(self) -> Option<i128> {
         let units = self.nanos / ONE;
         (units * ONE == self.nanos).then_some(units)
+    }
+
+    /// The amount in whole units, rounded up.
+    pub(crate) fn ceil(self) -> i128 {
+        self.nanos.saturating_add(ONE - 1) / ONE
     }
 
     /// The sum, in the format of the first term that is not zero.

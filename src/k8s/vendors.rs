@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::Quantity;
 use super::names::matches;
 use super::pod_resources::{self, Container, PodResources};
-use super::{Format, Quantity};
 use crate::json::{Error, Node};
 
 pub const NVIDIA_GPU: &str = "nvidia.com/gpu";
@@ -64,7 +64,7 @@ pub fn multiply_by_gpus(pod: &mut Cow<'_, PodResources>) {
         return;
     }
     for container in pod.to_mut().all_containers_mut().filter(|container| uses_hami(container)) {
-        let gpus = container.amount(NVIDIA_GPU).unwrap_or(Quantity::from_units(1, Format::Decimal));
+        let gpus = container.amount(NVIDIA_GPU).unwrap_or(Quantity::count(1));
         container.set_request(NVIDIA_GPU, gpus);
         for name in FOR_EACH_GPU {
             if let Some(each) = container.amount(name) {

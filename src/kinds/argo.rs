@@ -84,6 +84,6 @@ fn referenced_pod<'a>(
         return Err(reference.node.error("expected a Deployment, a ReplicaSet or a PodTemplate").into());
     };
     lookup.read_reference(&reference.path_of("name"), &row.resource, &name.text()?, |object| {
-        Pods::of_templates(String::new(), [Template::of_pod(object.at_path(paths.template.path)?)].into())
+        Pods::of_pod(object.at_path(paths.template.path)?)
     })
 }

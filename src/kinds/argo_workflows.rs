@@ -109,8 +109,7 @@ fn one_pod<'a>(
             pods.pod_field = own.path_of("resources");
         }
     }
-    let list =
-        |path| item.node.at_path(path)?.items()?.map(Container::read).collect::<Result<Vec<_>, Error>>();
+    let list = |path| Container::read_all(item.node.at_path(path)?);
     if pods.pod.containers.is_empty() {
         pods.pod_field.clone_from(&item.path);
     }

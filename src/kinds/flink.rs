@@ -9,7 +9,7 @@ use memory::{Memory, amount};
 use super::common::prelude::*;
 use super::kubernetes::{DEPLOYMENT, REPLICA_SET};
 use crate::json::Kind;
-use crate::k8s::{Format, Quantity};
+use crate::k8s::Quantity;
 
 /// The default of `job.autoscaler.vertex.max-parallelism`.
 const AUTOSCALER_MAX_PARALLELISM: i64 = 200;
@@ -200,7 +200,7 @@ impl<'a> Flink<'a> {
             ("memory", "memory", self.option(&format!("{lower}.memory.process.size"))?),
             ("ephemeral-storage", "ephemeralStorage", resource.at("ephemeralStorage")?),
         ];
-        main.set_request("cpu", Quantity::from_units(default_cores, Format::Decimal));
+        main.set_request("cpu", Quantity::count(default_cores));
         if let Some(derived) = (Memory { flink: self, role: &lower }).derived()? {
             main.set_request("memory", derived);
         }
@@ -244,8 +244,7 @@ impl<'a> Flink<'a> {
             if let Some(count) = self.option(&format!("external-resource.{name}.amount"))?.text_count()?
                 && resource.is_set()
             {
-                let (field, amount) =
-                    (self.configuration.path.clone(), Quantity::from_units(count, Format::Decimal));
+                let (field, amount) = (self.configuration.path.clone(), Quantity::count(count));
                 devices.push(NamedDevice { field, resource: resource.node.text()?.into(), amount });
             }
         }

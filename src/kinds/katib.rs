@@ -2,7 +2,6 @@
 
 use super::common::prelude::*;
 use super::kubernetes::{DEPLOYMENT, REPLICA_SET};
-use crate::k8s::{Format, Quantity};
 
 const VERSION: &str = "kubeflow.org/v1beta1";
 const DEFAULT_PARALLEL_TRIALS: i64 = 3;
@@ -63,7 +62,5 @@ fn experiment<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'
 
 /// One of Katib's own containers, with the requests in its default configuration.
 fn helper() -> Container {
-    let mut container = Container::injected(50, 10);
-    container.set_request("ephemeral-storage", Quantity::from_units(500 << 20, Format::Binary));
-    container
+    Container::injected(50, 10).with("ephemeral-storage", 500 << 20)
 }

@@ -31,13 +31,10 @@ fn service<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> 
         let field = target.at("revisionName")?;
         let name = field.node.text()?;
         if names.insert(name.clone()) && names.len() > own_names + 1 {
-            let read = |revision| {
-                let one =
-                    Pods::of_templates(format!("revision {name}"), [Template::of_pod(revision)].into())?;
-                autoscaled(one, &Field::root(revision))
-            };
+            let read = |revision| autoscaled(Pods::of_pod(revision)?, &Field::root(revision));
             match lookup.read_reference(&field.path, &REVISION, &name, read) {
                 Ok(mut set) => {
+                    set.rename(format!("revision {name}"));
                     set.point_at(&field);
                     size.sets.push(Pods { count_field: field.path, ..set });
                 }

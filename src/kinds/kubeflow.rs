@@ -2,7 +2,6 @@
 
 use super::common::prelude::*;
 use super::kubernetes::{JOB, ONE_POD, STATEFUL_SET};
-use crate::k8s::{Format, Quantity};
 
 const VERSION: &str = "kubeflow.org/v1";
 
@@ -66,8 +65,7 @@ fn mpi_job<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let mut size = with_workers(workload, |replicas| Ok((replicas.count()?.unwrap_or(0), replicas)))?;
     // The training operator, which serves v1, copies kubectl into the launcher.
     if workload.object.node.get("apiVersion").is(VERSION) {
-        let mut delivery = Container::injected(100, 512);
-        delivery.set_request("ephemeral-storage", Quantity::from_units(5 << 30, Format::Binary));
+        let delivery = Container::injected(100, 512).with("ephemeral-storage", 5 << 30);
         add_init_container(&mut size, "launcher", &delivery);
     }
     Ok(size)

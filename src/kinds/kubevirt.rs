@@ -130,7 +130,7 @@ fn launcher(
     let extra: i128 = extras.into_iter().filter_map(|(applies, size)| applies.then_some(size)).sum();
     request_memory(&mut compute, guest, 280 + 8 * cpus + extra)?;
     let disk = compute.amount(DISK).unwrap_or_default();
-    compute.set_request(DISK, disk.saturating_add(Quantity::from_units(50 * MEGABYTE, Format::Decimal)));
+    compute.set_request(DISK, disk.saturating_add(Quantity::count(50 * MEGABYTE)));
     let mut passed_through = Container::default();
     devices.iter().for_each(|device| add(&mut passed_through.requests, &device.resource, device.amount));
     for (name, amount) in passed_through.amounts() {
@@ -156,9 +156,7 @@ fn request_cpus(compute: &mut Container, guest: &Field<'_>, is_dedicated: bool) 
         }
     }
     let stated = compute.limits.get("cpu").copied().or(compute.amount("cpu"));
-    let whole = |cpus: Quantity| {
-        (cpus.nanos().saturating_add(Quantity::ONE - 1) / Quantity::ONE).min(u32::MAX.into())
-    };
+    let whole = |cpus: Quantity| cpus.ceil().min(u32::MAX.into());
     let cpus = topology.or(stated.map(whole)).unwrap_or(1).max(1);
     let threads = cpus + i128::from(guest.at("ioThreads.supplementalPoolThreadCount")?.count()?.unwrap_or(0));
     if is_dedicated {
@@ -192,9 +190,7 @@ fn request_memory(compute: &mut Container, guest: &Field<'_>, mebibytes: i128) -
 /// The sidecar that logs the serial console. In a Pod with guaranteed resources it requests its limits.
 fn console_log(is_guaranteed: bool) -> Container {
     let (millicores, megabytes) = if is_guaranteed { (15, 60) } else { (5, 35) };
-    let mut container = Container::injected(millicores, 0);
-    container.set_request("memory", Quantity::from_units(megabytes * MEGABYTE, Format::Decimal));
-    container
+    Container::injected(millicores, 0).with("memory", megabytes * MEGABYTE)
 }
 
 /// Each entry of `gpus` and `hostDevices` is one unit of its `deviceName`. One with none comes from a claim.
@@ -202,16 +198,10 @@ fn devices(lists: &Field<'_>) -> Result<Vec<NamedDevice>, Error> {
     let mut devices = Vec::new();
     for list in ["gpus", "hostDevices"] {
         for (_, entry) in lists.at(list)?.items("")? {
-            let (resource, amount) = (
-                String::from(entry.node.field("deviceName")?.text()?),
-                Quantity::from_units(1, Format::Decimal),
-            );
-            devices.extend((!resource.is_empty()).then_some(NamedDevice {
-                field: entry.path,
-                resource,
-                amount,
-            }));
+            let resource = String::from(entry.node.field("deviceName")?.text()?);
+            devices.push(NamedDevice { field: entry.path, resource, amount: Quantity::count(1) });
         }
     }
+    devices.retain(|device| !device.resource.is_empty());
     Ok(devices)
 }

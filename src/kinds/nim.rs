@@ -7,7 +7,7 @@ use super::kubernetes::{DEPLOYMENT, REPLICA_SET, STATEFUL_SET};
 use super::leader_worker::LEADER_WORKER_SET;
 use crate::k8s::pod_resources::Claim;
 use crate::k8s::vendors::NVIDIA_GPU;
-use crate::k8s::{Format, Quantity, core};
+use crate::k8s::{Quantity, core};
 
 const VERSION: &str = "apps.nvidia.com/v1alpha1";
 const SERVICE: ApiResource<'_> = ApiResource::new(VERSION, "NIMService", "nimservices");
@@ -60,10 +60,8 @@ fn services<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
         add_gpus(&spec, &mut pods.pod, &mut size)?;
         pods.annotations.push(spec.node.get("annotations"));
         pods.pod.runtime_class = spec.node.field("runtimeClassName")?.text()?.into();
-        let others =
-            |key| spec.node.field(key)?.items()?.map(Container::read).collect::<Result<Vec<_>, Error>>();
-        pods.pod.containers.append(&mut others("sidecarContainers")?);
-        pods.pod.init_containers = others("initContainers")?;
+        pods.pod.containers.append(&mut Container::read_all(spec.node.field("sidecarContainers")?)?);
+        pods.pod.init_containers = Container::read_all(spec.node.field("initContainers")?)?;
 
         let count =
             spec.at(if spec.at("scale.enabled")?.is_true()? { "scale.hpa.maxReplicas" } else { "replicas" })?;
@@ -96,9 +94,7 @@ fn add_gpus(spec: &Field<'_>, pod: &mut PodResources, size: &mut Size<'_>) -> Re
     let (claims, profile) = (spec.node.field("draResources")?, spec.at("storage.nimCache.profile")?);
     pod.claims = Claim::list(claims)?;
     for claim in claims.items()? {
-        for device in
-            Field::root(claim).at("claimCreationSpec.devices")?.items("")?.iter().map(|(_, device)| device)
-        {
+        for (_, device) in Field::root(claim).at("claimCreationSpec.devices")?.items("")? {
             let class = device.node.field("deviceClassName")?.text()?;
             add_devices(
                 pod,
@@ -110,7 +106,7 @@ fn add_gpus(spec: &Field<'_>, pod: &mut PodResources, size: &mut Size<'_>) -> Re
     let Some(main) = pod.containers.first_mut() else { return Ok(()) };
     if claims.is_empty() && !main.names(NVIDIA_GPU) && !profile.node.text()?.is_empty() {
         let tensor = spec.at("multiNode.parallelism.tensor")?.count()?;
-        main.set_request(NVIDIA_GPU, Quantity::from_units(tensor.unwrap_or(1), Format::Decimal));
+        main.set_request(NVIDIA_GPU, Quantity::count(tensor.unwrap_or(1)));
         if tensor.is_none() {
             let message = "this profile decides the GPUs of a Pod, and only one was counted; set nvidia.com/gpu under resources";
             size.note_repeat(&profile.path, message);

@@ -188,7 +188,7 @@ impl<'a> Application<'a> {
         let request =
             self.setting(&format!("{role}.coreRequest"), &format!("spark.kubernetes.{role}.request.cores"))?;
         let cpu = request.or(self.setting(&format!("{role}.cores"), &format!("spark.{role}.cores"))?);
-        if cpu.is_set() { read_amount(cpu.node) } else { Ok(Quantity::from_units(1, Format::Decimal)) }
+        if cpu.is_set() { read_amount(cpu.node) } else { Ok(Quantity::count(1)) }
     }
 
     /// The heap and its overhead. An executor also has PySpark's and the off-heap memory.
@@ -241,11 +241,7 @@ impl<'a> Application<'a> {
         let resource = String::from(gpu.node.field("name")?.text()?);
         // The operator ignores a request for none, and leaves what `sparkConf` or the template asks for.
         if let Some(count) = gpu.at("quantity")?.count()?.filter(|count| *count > 0 && !resource.is_empty()) {
-            devices.push(NamedDevice {
-                field: gpu.path,
-                resource,
-                amount: Quantity::from_units(count, Format::Decimal),
-            });
+            devices.push(NamedDevice { field: gpu.path, resource, amount: Quantity::count(count) });
         }
         Ok(devices)
     }

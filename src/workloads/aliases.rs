@@ -89,9 +89,10 @@ impl Aliases {
         }
         let (pod, mut claims, mut runtime_class) = (pod.to_mut(), Vec::new(), None);
         for container in pod.all_containers_mut() {
+            // A Pod that asks for a fraction of an alias is never admitted, so rounding up changes no verdict.
             let asked =
-                container.amounts().filter_map(|(name, amount)| Some((self.asked.get(name)?, whole(amount))));
-            let own = |name: &str| Ok::<_, Infallible>(container.amount(name).map_or(0, whole));
+                container.amounts().filter_map(|(name, amount)| Some((self.asked.get(name)?, amount.ceil())));
+            let own = |name: &str| Ok::<_, Infallible>(container.amount(name).map_or(0, Quantity::ceil));
             let asked = Vec::from_iter(asked);
             let Ok(totals) = devices::expand(&asked, own);
             let used =
@@ -135,9 +136,4 @@ fn factors(counter: &Counter<'_>, alias: &str) -> Result<BTreeMap<Target, i64>, 
         factors.extend(catalog.meaning(alias)?.map(|own| (own.target, own.factor)));
     }
     Ok(factors)
-}
-
-/// A Pod that asks for a fraction of an alias is never admitted, so rounding up changes no verdict.
-fn whole(amount: Quantity) -> i128 {
-    amount.nanos().saturating_add(Quantity::ONE - 1) / Quantity::ONE
 }

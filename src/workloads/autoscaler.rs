@@ -3,6 +3,7 @@
 //! An autoscaler asks for the count that it wants in one step. If that is past a cap, it is refused, and the workload
 //! stays at its old count although more would fit. So the autoscaler's ceiling is judged when it is applied.
 
+use super::change::Change;
 use super::cluster::Cluster;
 use super::counter::Counter;
 use super::review::{Review, Subject};
@@ -13,7 +14,7 @@ use super::{SECTION, keys, limits, owner, run_shared};
 use crate::admission::{Context, Failure, Findings};
 use crate::host::{Place, View};
 use crate::interpreter::{Interpreter, Interpreters};
-use crate::json::{Document, Error, Node};
+use crate::json::{Error, Node};
 use crate::k8s::{ApiResource, names, split_api_version};
 use crate::kinds::{self, Field, Owner};
 use crate::suggest::quoted;
@@ -124,11 +125,8 @@ impl<'j> Judge<'j> {
             return Ok(());
         }
         if !keys::MAX_RESOURCES.works_with(self.interpreter) {
-            self.warn(
-                self.rules,
-                &format!("{} {} is not a known kind", target.api_version, target.kind),
-                out,
-            );
+            let why = format!("{} {} is not a known kind", target.api_version, target.kind);
+            self.warn(self.rules, &why, out);
             return Ok(());
         }
         let scales_pods = row.is_some_and(|row| row.scales_pods());
@@ -139,20 +137,13 @@ impl<'j> Judge<'j> {
             let place =
                 Place { api_version: &target.api_version, kind: &target.kind, namespace: Some(&namespace) };
             // Helm and GitOps tools apply the target a moment before, and the cache may not have it yet.
-            workload = place
-                .get(cx.host, &target.name, View::WHOLE.fresh())?
-                .as_ref()
-                .map(Document::root)
-                .map(|found| cluster.keep(found.raw().into()))
-                .transpose()?;
+            let found = place.get(cx.host, &target.name, View::WHOLE.fresh())?;
+            workload = found.map(|found| cluster.keep(found.root().raw().into())).transpose()?;
         }
         if workload.is_none() {
             let waiting = Vec::from_iter(self.rules.iter().copied().filter(|rule| needs_workload(rule)));
-            self.warn(
-                &waiting,
-                &format!("the {} {} does not exist yet", target.kind, quoted(&target.name)),
-                out,
-            );
+            let why = format!("the {} {} does not exist yet", target.kind, quoted(&target.name));
+            self.warn(&waiting, &why, out);
             if !scales_pods {
                 return Ok(());
             }
@@ -163,11 +154,8 @@ impl<'j> Judge<'j> {
         };
         let mut at_ceiling = scaled(*ceiling)?;
         let mut review = Review::new(cluster, self.interpreter, &mut at_ceiling, target.clone());
-        for rule in review
-            .select(self.rules, out)
-            .into_iter()
-            .filter(|rule| workload.is_some() || !rule.matches_workloads())
-        {
+        let rules = review.select(self.rules, out);
+        for rule in rules.into_iter().filter(|rule| workload.is_some() || !rule.matches_workloads()) {
             rule.run(out, |out| {
                 let Some(why) = excess(cluster, rule, &scaled(*ceiling)?)? else { return Ok(()) };
                 let is_lifted = review.is_excepted(rule);
@@ -190,14 +178,10 @@ impl<'j> Judge<'j> {
     }
 
     fn warn(&self, rules: &[&Rule], why: &str, out: &mut Findings) {
+        let message =
+            format!("{why}, so this ceiling was not checked; the autoscaler will stall if it is past a cap");
         for rule in rules.iter().filter(|rule| !rule.only_overrides) {
-            let message = format!(
-                "{why}, so this ceiling was not checked; the autoscaler will stall if it is past a cap"
-            );
-            rule.run(out, |out| {
-                rule.warn(out, &self.autoscaler.field, &message);
-                Ok(())
-            });
+            rule.warn(out, &self.autoscaler.field, &message);
         }
     }
 
@@ -227,10 +211,8 @@ fn excess<'a>(
     rule: &'a Rule,
     scaling: &Scaling<'a>,
 ) -> Result<Option<String>, Failure> {
-    use super::change::Change;
-
     let counter = rule.counter(cluster);
-    let usage = counter.usage(scaling.size_after(&counter)?.into())?;
+    let usage = counter.usage(scaling.size_after(&counter)?)?;
     let pods = replica_limit(rule).filter(|_| limits::allowed_if_over(rule, None, &usage.size).is_some());
     let pods = pods.map(|limit| {
         format!("have {} Pods, more than the {limit} that {rule} allows (maxReplicas)", usage.size.pods())

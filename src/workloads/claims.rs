@@ -12,9 +12,9 @@ use super::usage::{Amount, ClaimDemand, Demand, Usage};
 use crate::admission::Findings;
 use crate::admission::access::Ask;
 use crate::devices::Target;
+use crate::k8s::Quantity;
 use crate::k8s::claims::{ANY_CLASS, CLASS, Classes, is_class};
 use crate::k8s::pod_resources::{Claim, PodResources, ResourceList};
-use crate::k8s::{Format, Quantity};
 use crate::kinds::{Lookup, Note, Pods, SizeError};
 
 /// A claim or a claim template that does not exist.
@@ -118,7 +118,7 @@ impl<'r, 'a> Claims<'r, 'a> {
     }
 
     fn demand(&self, set: &Pods<'a>, claim: &Claim, usage: &mut Usage<'a>) -> Result<ClaimDemand, SizeError> {
-        let units = |count| Quantity::from_units(count, Format::Decimal);
+        let units = |count| Quantity::count(count);
         let aliases = match claim {
             Claim::Template(name) => self.aliases.giving(&Target::ClaimTemplate(name.clone())),
             Claim::Shared(_) => &[],

@@ -1,6 +1,6 @@
 //! The cluster as the workload rules of one request see it. Each object is read at most once.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 
 use elsa::{FrozenBTreeMap, FrozenVec};
@@ -25,6 +25,8 @@ pub struct Cluster<'a> {
     pub cx: Context<'a>,
     pub interpreters: &'a Interpreters<'a>,
     pub catalog: Catalog<'a>,
+    /// How often a counter has left out an object, because that is newer than the owner which it counts.
+    pub too_new: Cell<usize>,
     /// By `apiVersion`, kind and name.
     answers: FrozenBTreeMap<String, Box<Answer>>,
     /// The objects that the rules have made, such as a clamped one.
@@ -40,6 +42,7 @@ impl<'a> Cluster<'a> {
             catalog: Catalog::new(cx)?,
             cx,
             interpreters,
+            too_new: Cell::new(0),
             answers: FrozenBTreeMap::new(),
             made: FrozenVec::new(),
             caps: FrozenVec::new(),

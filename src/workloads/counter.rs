@@ -1,7 +1,7 @@
 //! Counting a workload for some caps: its size by its spec, and then what its Pods will really request.
 
 use std::borrow::Cow;
-use std::cell::{Cell, LazyCell};
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -28,8 +28,8 @@ pub struct Counter<'a> {
     pub cluster: &'a Cluster<'a>,
     /// `None` asks for everything.
     caps: Option<&'a [Cap]>,
-    /// An object, if only older ones may be seen, and where to note that another was left out.
-    horizon: Option<(Node<'a>, &'a Cell<bool>)>,
+    /// An object, if only older ones may be seen.
+    horizon: Option<Node<'a>>,
 }
 
 impl<'a> Counter<'a> {
@@ -38,18 +38,18 @@ impl<'a> Counter<'a> {
     }
 
     /// A counter that sees only the runtimes and claim templates that were there when `owner` was created.
-    pub fn before(self, owner: Node<'a>, saw_newer: &'a Cell<bool>) -> Self {
-        Self { horizon: Some((owner, saw_newer)), ..self }
+    pub fn before(self, owner: Node<'a>) -> Self {
+        Self { horizon: Some(owner), ..self }
     }
 
     fn sees(&self, object: &Node<'_>) -> bool {
         let created =
             |object: Node<'_>| time::timestamp(object.get("metadata").get("creationTimestamp")).ok()?;
-        self.horizon.is_none_or(|(owner, saw_newer)| {
-            let is_older = created(*object).zip(created(owner)).is_some_and(|(object, owner)| object < owner);
-            saw_newer.set(saw_newer.get() || !is_older);
-            is_older
-        })
+        let is_older =
+            |owner| created(*object).zip(created(owner)).is_some_and(|(object, owner)| object < owner);
+        let is_seen = self.horizon.is_none_or(is_older);
+        self.cluster.too_new.update(|count| count + usize::from(!is_seen));
+        is_seen
     }
 
     /// Whether one of the caps passes `test`.
@@ -85,18 +85,22 @@ impl<'a> Counter<'a> {
     }
 
     /// What the Pods of `size` will request, with the defaults that the API server will give them.
-    pub fn usage(&self, size: Rc<Size<'a>>) -> Result<Usage<'a>, Failure> {
-        self.count(size, true)
+    pub fn usage(&self, size: impl Into<Rc<Size<'a>>>) -> Result<Usage<'a>, Failure> {
+        self.count(size.into(), true)
     }
 
     /// What they request by their own spec. A Pod has its defaults already.
-    pub fn stated_usage(&self, size: Rc<Size<'a>>) -> Result<Usage<'a>, Failure> {
-        self.count(size, false)
+    pub fn stated_usage(&self, size: impl Into<Rc<Size<'a>>>) -> Result<Usage<'a>, Failure> {
+        self.count(size.into(), false)
     }
 
     /// Whichever of the two fits an object of this kind.
-    pub fn usage_as(&self, interpreter: &Interpreter<'_>, size: Rc<Size<'a>>) -> Result<Usage<'a>, Failure> {
-        self.count(size, !interpreter.is_pod())
+    pub fn usage_as(
+        &self,
+        interpreter: &Interpreter<'_>,
+        size: impl Into<Rc<Size<'a>>>,
+    ) -> Result<Usage<'a>, Failure> {
+        self.count(size.into(), !interpreter.is_pod())
     }
 
     fn count(&self, size: Rc<Size<'a>>, with_defaults: bool) -> Result<Usage<'a>, Failure> {

@@ -25,7 +25,7 @@ pub fn variable_denials(
     let is_new = after.with_unrequested_gpus() > before.map_or(0, Usage::with_unrequested_gpus);
     let mut denials = Vec::new();
     for visible in after.demands.iter().flat_map(|demand| &demand.visible) {
-        let message = visible.message(&format!("the cap of rule \"{}\"", rule.spec.name));
+        let message = visible.message(&format!("the cap of {rule}"));
         if is_new && !visible.has_request {
             denials.push((visible.field.clone(), message));
         } else {

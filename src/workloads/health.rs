@@ -25,18 +25,15 @@ pub fn denial(
     }
     if !interpreter.is_settled(stored)? {
         let message = format!(
-            "the workload is not healthy, so rule \"{}\" does not let it grow (requireHealthyToGrow); fix it or wait for its rollout first",
-            rule.spec.name
+            "the workload is not healthy, so {rule} does not let it grow (requireHealthyToGrow); fix it or wait for its rollout first"
         );
         return Ok(Some((field.into(), message)));
     }
     // Refusing this would keep an autoscaler from ever waking the workload.
     if before == 0 && after > 1 {
-        rule.warn(
-            out,
-            field,
-            "the workload had no Pods, so its health is not known; start one replica first to check it",
-        );
+        let message =
+            "the workload had no Pods, so its health is not known; start one replica first to check it";
+        rule.warn(out, field, message);
     }
     Ok(None)
 }

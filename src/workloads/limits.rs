@@ -23,8 +23,7 @@ pub fn count_field<'s>(size: &'s Size<'_>) -> &'s str {
 
 pub fn replica_denial(rule: &Rule, before: Option<&Size<'_>>, after: &Size<'_>) -> Option<Denial> {
     let allowed = allowed_if_over(rule, before, after)?;
-    let limit =
-        format!("the {} that rule \"{}\" allows (maxReplicas)", rule.spec.max_replicas?, rule.spec.name);
+    let limit = format!("the {} that {rule} allows (maxReplicas)", rule.spec.max_replicas?);
     let is_sum = after.reported_pods.is_none()
         && (after.sets.len() > 1 || after.sets.iter().any(|set| set.factors.len() > 1));
     let sum = if is_sum { format!(": {}", pod_arithmetic(after)) } else { String::new() };
@@ -53,36 +52,20 @@ pub fn resource_denials(
     before: Option<&Usage<'_>>,
     after: &Usage<'_>,
 ) -> Vec<Denial> {
-    let mut denials = Vec::new();
-    for cap in &rule.caps {
-        let total = after.total(cap);
-        if !is_new_excess(cap, before, &total) {
-            continue;
+    let totals = rule.caps.iter().map(|cap| (cap, after.total(cap)));
+    let denial = |(cap, total): (&Cap, Total<'_>)| {
+        let excess =
+            format!("request {} of {} in total, more than {}", total.amount(), cap.name, rule.limit(cap));
+        let sum = total.arithmetic();
+        let Some((set, each)) = total.oversized_pod() else {
+            let advice = total.unbounded().map_or("lower the replicas or their requests", |_| SET_A_CEILING);
+            return (total.field().into(), format!("the replicas {excess}: {sum}; {advice}"));
+        };
+        let (field, advice) = request_field::find(cluster, set, cap);
+        match each == total.nanos && set.name.is_empty() {
+            true => (field, format!("the Pod's containers {excess}; {advice}")),
+            false => (field, format!("the Pods {excess}: {sum}; one Pod alone is too large, so {advice}")),
         }
-        let (name, amount) = (&cap.name, total.amount());
-        let limit = format!("more than {}", rule.limit(cap));
-        denials.push(match total.oversized_pod() {
-            Some((set, each)) => {
-                let (field, advice) = request_field::find(cluster, set, cap);
-                                let message = match each == total.nanos && set.name.is_empty() {
-                    true => format!("the Pod's containers request {amount} of {name} in total, {limit}; {advice}"),
-                    false => format!("the Pods request {amount} of {name} in total, {limit}: {}; one Pod alone is too large, so {advice}", total.arithmetic()),
-                };
-                (field, message)
-}
-            None => {
-                let advice = if total.unbounded().is_some() {
-                    SET_A_CEILING
-                } else {
-                    "lower the replicas or their requests"
-                };
-                let message = format!(
-                    "the replicas request {amount} of {name} in total, {limit}: {}; {advice}",
-                    total.arithmetic()
-                );
-                (total.field().into(), message)
-            }
-        });
-    }
-    denials
+    };
+    totals.filter(|(cap, total)| is_new_excess(cap, before, total)).map(denial).collect()
 }

@@ -1,7 +1,6 @@
 //! A workload's size in every resource, for `tidewaiter size` and the playground.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -66,7 +65,7 @@ pub fn measure(cx: Context<'_>) -> Result<Option<SizeReport>, Failure> {
     }
     let cluster = Cluster::new(cx, &interpreters)?;
     let counter = Counter::new(&cluster, None);
-    match counter.size(&interpreter, object).and_then(|size| counter.usage(Rc::new(size))) {
+    match counter.size(&interpreter, object).and_then(|size| counter.usage(size)) {
         Ok(usage) => {
             let claims = usage
                 .missing_claims

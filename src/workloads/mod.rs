@@ -216,10 +216,7 @@ fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
         for rule in rules.iter().filter(|_| !harmless()) {
             rule.run(out, |out| match overrides.applies(cx, rule, matches)? {
                 Matches::No => Ok(()),
-                _ if needs_known_kind(rule) => {
-                    deny_unknown_kind(rule, &api_version, kind, out);
-                    Ok(())
-                }
+                _ if needs_known_kind(rule) => deny_unknown_kind(rule, &api_version, kind, out),
                 _ => uncounted::unknown_kind(&cluster, rule, object, out),
             });
         }
@@ -265,10 +262,7 @@ fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
         if !interpreter.exists() {
             for rule in rules.iter().filter(|rule| !shrinks && !rule.only_overrides && needs_known_kind(rule))
             {
-                rule.run(out, |out| {
-                    deny_unknown_kind(rule, &api_version, &kind, out);
-                    Ok(())
-                });
+                rule.run(out, |out| deny_unknown_kind(rule, &api_version, &kind, out));
             }
             return Ok(());
         }
@@ -302,13 +296,8 @@ fn run_shared(
     out: &mut Findings,
     check: impl FnOnce(&mut Findings) -> Result<(), Failure>,
 ) {
-    let mode = rules
-        .iter()
-        .filter(|rule| !rule.only_overrides)
-        .map(|rule| rule.spec.mode)
-        .min()
-        .unwrap_or(Mode::Ignore);
-    out.run_rule(SECTION, mode, |out| match check(out) {
+    let modes = rules.iter().filter(|rule| !rule.only_overrides).map(|rule| rule.spec.mode);
+    out.run_rule(SECTION, modes.min().unwrap_or(Mode::Ignore), |out| match check(out) {
         Err(failure) if harmless() => {
             out.warn("", format!("the workload rules were not checked: {failure}"));
             Ok(())
@@ -322,11 +311,12 @@ fn needs_known_kind(rule: &Rule) -> bool {
     !rule.spec.kinds.is_empty() && !rule.caps_only_devices()
 }
 
-fn deny_unknown_kind(rule: &Rule, api_version: &str, kind: &str, out: &mut Findings) {
+fn deny_unknown_kind(rule: &Rule, api_version: &str, kind: &str, out: &mut Findings) -> Result<(), Failure> {
     let message = format!(
         "{rule} covers {api_version} {kind}, which is not a known kind; ask the cluster's administrators to describe it in workloadKinds"
     );
-    rule.deny(out, ("kind".into(), message));
+    rule.deny_unless(None, out, ("kind".into(), message));
+    Ok(())
 }
 
 /// A rule with no `kinds` covers every kind that has an interpreter, in the settings or in the cluster.

@@ -1,7 +1,6 @@
 //! Children follow their owner: what a controller makes for an admitted workload must not be refused.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use super::cluster::Cluster;
 use super::review::Subject;
@@ -149,7 +148,7 @@ pub fn follows_owner<'a>(
 ) -> Result<bool, Failure> {
     any_parent(cluster, rule, object, &mut |interpreter, stored| {
         let (Some(child), counter) = (child, rule.counter(cluster)) else { return Ok(true) };
-        let usage = counter.usage(Rc::new(counter.size(interpreter, stored)?.at_peak()))?;
+        let usage = counter.usage(counter.size(interpreter, stored)?.at_peak())?;
         Ok(child.missing_claims.len() <= usage.missing_claims.len()
             && child.with_unrequested_gpus() <= usage.with_unrequested_gpus()
             && rule

@@ -2,7 +2,7 @@
 
 use super::cap::Cap;
 use super::cluster::Cluster;
-use crate::json::{Node, push_key};
+use crate::json::Node;
 use crate::k8s::Quantity;
 use crate::kinds::{Pods, Shape, Template};
 
@@ -12,32 +12,27 @@ pub fn find(cluster: &Cluster<'_>, set: &Pods<'_>, cap: &Cap) -> (String, &'stat
         cap.names(name)
             || matches!(cluster.catalog.meaning(name), Ok(Some(meaning)) if meaning.resources().any(|real| cap.names(real)))
     };
-    let mut largest = None::<(Quantity, String, &str)>;
-    for (path, resources) in set.templates.iter().flat_map(resources) {
-        for side in ["limits", "requests"] {
-            for (name, amount) in resources.get(side).entries().into_iter().flatten() {
-                // The request counts if there is one, unless it only repeats the limit.
-                let other = resources.get(if side == "limits" { "requests" } else { "limits" }).get(&name);
-                let is_repeated =
-                    !other.is_null() && Quantity::read(other).ok() == Quantity::read(amount).ok();
-                let counts = (other.is_null() || is_repeated == (side == "limits")) && is_counted(&name);
-                let amount = Quantity::read(amount).ok().filter(|_| counts);
-                if let Some(amount) =
-                    amount.filter(|amount| largest.as_ref().is_none_or(|most| *amount > most.0))
-                {
-                    let mut field = format!("{path}.{side}");
-                    push_key(&mut field, &name);
-                    largest = Some((
-                        amount,
-                        field,
-                        if side == "limits" { "lower this limit" } else { "lower this request" },
-                    ));
-                }
+    let mut largest = None::<(Quantity, &Template<'_>, Node<'_>, bool)>;
+    for (template, resources) in
+        set.templates.iter().flat_map(|one| resources(one).map(move |found| (one, found)))
+    {
+        let (limits, requests) = (resources.get("limits"), resources.get("requests"));
+        for (name, entry) in [limits, requests].into_iter().flat_map(Node::entries).flatten() {
+            // The request counts if there is one, unless it only repeats the limit.
+            let (limit, request, read) =
+                (limits.get(&name), requests.get(&name), |entry| Quantity::read(entry).ok());
+            let is_limit = request.is_null() || !limit.is_null() && read(limit) == read(request);
+            let amount = read(entry).filter(|_| entry.id() == if is_limit { limit } else { request }.id());
+            if amount > largest.map(|(most, ..)| most) && is_counted(&name) {
+                largest = amount.map(|amount| (amount, template, entry, is_limit));
             }
         }
     }
     match largest {
-        Some((_, field, advice)) => (field, advice),
+        Some((_, template, entry, is_limit)) => {
+            let advice = if is_limit { "lower this limit" } else { "lower this request" };
+            (template.field().path_of(&entry.path_from(template.node)), advice)
+        }
         None if cap.is_on_devices() && !set.pod.claims.is_empty() => {
             (set.claims_field(), "claim fewer devices")
         }
@@ -45,20 +40,11 @@ pub fn find(cluster: &Cluster<'_>, set: &Pods<'_>, cap: &Cap) -> (String, &'stat
     }
 }
 
-/// The `resources` of each container, with its path.
-fn resources<'a>(template: &Template<'a>) -> Vec<(String, Node<'a>)> {
-    match template.shape {
-        Shape::Container => vec![(template.requests_path(), template.node.get("resources"))],
-        Shape::Resources | Shape::NamedDevice => vec![(template.requests_path(), template.node)],
-        Shape::Template | Shape::PodSpec => {
-            let of_list = |list| {
-                let containers =
-                    template.spec().and_then(|spec| spec.get(list).items()).into_iter().flatten();
-                containers.enumerate().map(move |(position, container)| {
-                    (template.spec_path(&format!("{list}[{position}].resources")), container.get("resources"))
-                })
-            };
-            ["containers", "initContainers"].into_iter().flat_map(of_list).collect()
-        }
-    }
+/// The `resources` of each container.
+fn resources<'a>(template: &Template<'a>) -> impl Iterator<Item = Node<'a>> {
+    let (node, spec) = (template.node, template.spec().unwrap_or(template.node.absent()));
+    let containers =
+        ["containers", "initContainers"].into_iter().flat_map(move |list| spec.get(list).items());
+    let own = if template.shape == Shape::Container { node.get("resources") } else { node };
+    containers.flatten().map(|one| one.get("resources")).chain((!template.has_spec()).then_some(own))
 }

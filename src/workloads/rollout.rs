@@ -4,8 +4,6 @@
 //! older template. So that number, times the largest template that can still run, must fit twice the cap.
 //! The user's edit is refused, because refusing the controller's writes would leave the rollout stuck.
 
-use std::rc::Rc;
-
 use super::cap::Cap;
 use super::counter::Counter;
 use super::rule::{Denial, Rule};
@@ -13,7 +11,7 @@ use super::usage::Usage;
 use crate::admission::Failure;
 use crate::json::{Error, Node};
 use crate::k8s::ApiResource;
-use crate::kinds::{Kind, Pods, Size, Template};
+use crate::kinds::{Kind, Pods, Size};
 
 /// The annotation by which `object` asks its controller for an older template. It is absent if the kind has none.
 pub fn rollback_annotation<'o>(kind: &Kind<'_>, object: Node<'o>) -> Node<'o> {
@@ -28,13 +26,10 @@ pub fn rollback_denial(
 ) -> Option<Denial> {
     let (key, new) = (kind.rollback_annotation?, rollback_annotation(kind, proposed));
     let is_set = !rule.caps.is_empty() && !new.is_null() && !new.same_as(rollback_annotation(kind, stored));
-    let name = &rule.spec.name;
-    let message = || {
-        format!(
-            "the controller would restore a template that rule \"{name}\" has not checked; use `kubectl rollout undo` instead"
-        )
-    };
-    is_set.then(|| (format!("metadata.annotations[{key}]"), message()))
+    is_set.then(|| {
+        let problem = format!("the controller would restore a template that {rule} has not checked");
+        (format!("metadata.annotations[{key}]"), problem + "; use `kubectl rollout undo` instead")
+    })
 }
 
 /// The one set of a kind that has rollouts.
@@ -54,8 +49,7 @@ pub fn surge_denials(rule: &Rule, before: Option<&Usage<'_>>, after: &Usage<'_>)
         let old_set = before.and_then(|before| before.size.sets.get(position));
         let mut deny = |peak: String, limit: String| {
             let message = format!(
-                "a rollout could run {peak}, more than twice the {limit} that rule \"{}\" allows; lower the surge to 100% or less",
-                rule.spec.name
+                "a rollout could run {peak}, more than twice the {limit} that {rule} allows; lower the surge to 100% or less"
             );
             denials.push((surge.field.clone(), message));
         };
@@ -111,16 +105,15 @@ pub fn old_template_denials(
         let live = live_templates(counter.cluster.children(revisions, stored)?, stored)?;
         if live.is_empty() && progress.is_held {
             let message = format!(
-                "the rollout is paused or partitioned, and no {} shows which template new Pods would get (rule \"{}\"); finish the rollout first",
-                revisions.kind, rule.spec.name
+                "the rollout is paused or partitioned, and no {} shows which template new Pods would get ({rule}); finish the rollout first",
+                revisions.kind
             );
             return Ok(vec![(set.count_field.clone(), message)]);
         }
         for template in live {
-            let size =
-                Size::of(vec![Pods::of_templates(String::new(), [Template::of_pod(template)].into())?]);
+            let size = Size::of(vec![Pods::of_pod(template)?]);
             // If its claim template is gone, no Pod of that revision can start.
-            templates.extend(counter.usage(Rc::new(size)).ok().filter(Usage::is_complete));
+            templates.extend(counter.usage(size).ok().filter(Usage::is_complete));
         }
     }
     let stored_template = (progress.has_pods || progress.is_held || starts_held).then_some(before);
@@ -133,14 +126,13 @@ pub fn old_template_denials(
             && peak > cap.limit.nanos().max(before.total(cap).nanos).saturating_mul(2)
         {
             let message = format!(
-                "an older template can still run, and {} Pods of it would request {} of {} ({} each), more than twice the {} that rule \"{}\" allows; \
+                "an older template can still run, and {} Pods of it would request {} of {} ({} each), more than twice the {} that {rule} allows; \
                  let the rollout of the smaller template finish, and then add replicas",
                 most_pods(set),
                 cap.shown(peak),
                 cap.name,
                 cap.shown(largest),
-                cap.shown_limit(),
-                rule.spec.name
+                cap.shown_limit()
             );
             denials.push((set.count_field.clone(), message));
         }
@@ -196,15 +188,10 @@ impl Progress {
 /// The Pod templates in a list of ReplicaSets or ControllerRevisions from which `owner` may create Pods.
 fn live_templates<'a>(list: Vec<Node<'a>>, owner: Node<'_>) -> Result<Vec<Node<'a>>, Error> {
     let [name, uid] = owner.field("metadata")?.fields(["name", "uid"])?;
+    let (key, id) = if uid.is_null() { ("name", name) } else { ("uid", uid) };
     let is_owned = |revision: &Node<'_>| {
         let mut references = revision.get("metadata").get("ownerReferences").items().into_iter().flatten();
-        references.any(|reference| {
-            if uid.is_null() {
-                reference.get("name").same_as(name)
-            } else {
-                reference.get("uid").same_as(uid)
-            }
-        })
+        references.any(|reference| reference.get(key).same_as(id))
     };
     let owned: Vec<_> = list.into_iter().filter(is_owned).collect();
     if owned.iter().any(|revision| !revision.get("data").is_null()) {

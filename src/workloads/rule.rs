@@ -86,12 +86,10 @@ impl Rule {
             if let Some(key) = KEYS.iter().find(|key| key.name == name).filter(|_| Key::is_set(value)) {
                 problems.extend(rule.read_key(key, value, combined).err());
             } else if name == "match" {
-                problems.extend(
-                    Selector::read_text(value.get("labelSelector")).map(|labels| rule.labels = labels).err(),
-                );
-                problems.extend(
-                    cap::read_names(value.get("requests"), combined).map(|caps| rule.wanted = caps).err(),
-                );
+                let labels = Selector::read_text(value.get("labelSelector"));
+                problems.extend(labels.map(|labels| rule.labels = labels).err());
+                let wanted = cap::read_names(value.get("requests"), combined);
+                problems.extend(wanted.map(|caps| rule.wanted = caps).err());
             }
         }
         rule
@@ -173,16 +171,11 @@ impl Rule {
         if !is_harmless {
             return Err(failure);
         }
-        out.warn("", format!("rule \"{}\" was not checked: {failure}", self.spec.name));
+        out.warn("", format!("{self} was not checked: {failure}"));
         Ok(())
     }
 
-    /// Denies the request, with the rule's own `message` added.
-    pub fn deny(&self, out: &mut Findings, denial: Denial) {
-        self.deny_unless(None, out, denial);
-    }
-
-    /// The same, unless the `exception` for an owner lifts that.
+    /// Denies the request, with the rule's own `message` added, unless the `exception` for an owner lifts that.
     pub fn deny_unless(&self, exception: Option<&Outcome>, out: &mut Findings, (field, problem): Denial) {
         match self.spec.message.as_str() {
             "" => out.deny_unless(exception, &field, problem),
@@ -227,6 +220,9 @@ impl Rule {
 
     /// Warns, and says which rule the warning is from.
     pub fn warn(&self, out: &mut Findings, field: &str, message: &str) {
-        out.warn(field, format!("{message} (rule \"{}\")", self.spec.name));
+        self.run(out, |out| {
+            out.warn(field, format!("{message} ({self})"));
+            Ok(())
+        });
     }
 }

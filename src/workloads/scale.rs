@@ -10,16 +10,13 @@ use super::rule::Rule;
 use crate::admission::{Context, Failure};
 use crate::host::{Place, View};
 use crate::interpreter::{Interpreter, Interpreters, Operation};
-use crate::json::{Document, Edits, Error, Node};
+use crate::json::{Document, Error, Node};
 use crate::k8s::names;
-use crate::kinds::{Pods, Size};
+use crate::kinds::{Field, Pods, Size};
 
 /// The count in a Scale, which leaves out a zero.
 pub fn replicas(scale: Node<'_>) -> Result<i64, Error> {
-    let count = scale.at(&["spec", "replicas"])?;
-    Some(count.int()?.unwrap_or(0))
-        .filter(|count| *count >= 0)
-        .ok_or_else(|| count.error("expected a count of 0 or more"))
+    Ok(Field::root(scale).at("spec.replicas")?.count()?.unwrap_or(0))
 }
 
 /// Reads the workload that is being scaled, on the assumption that it is of `kind`.
@@ -94,16 +91,9 @@ impl<'a> Scaling<'a> {
         (from, asked): (i64, i64),
         counter: &Counter<'a>,
     ) -> Result<Self, Failure> {
-        let mut scaling = Self {
-            interpreter,
-            workload,
-            scripted_size: OnceCell::new(),
-            scaled: None,
-            scale,
-            from,
-            asked,
-            to: asked,
-        };
+        let (scripted_size, scaled) = Default::default();
+        let mut scaling =
+            Self { interpreter, workload, scripted_size, scaled, scale, from, asked, to: asked };
         scaling.scale_to(asked, counter)?;
         Ok(scaling)
     }
@@ -130,11 +120,7 @@ impl<'a> Scaling<'a> {
 
     /// The JSON text of `workload` with the new count in it, if the scaled field can be found.
     fn with_count(&self, workload: Node<'a>, counter: &Counter<'a>) -> Result<Option<String>, Failure> {
-        let set = |path: &str| {
-            let mut edits = Edits::default();
-            edits.set_path(workload, &Vec::from_iter(path.split('.')), &self.to.to_string())?;
-            Ok(Some(edits.apply(workload)))
-        };
+        let set = |path: &str| Ok(Some(workload.with_path(path, &self.to.to_string())?));
         match self.interpreter.kind().map(|kind| (kind.scale.unwrap_or_default(), kind)) {
             Some(("", kind)) => {
                 return Ok(counter.cluster.cx.workload(kind, workload)?.scaled(self.from, self.to)?);
@@ -225,14 +211,8 @@ impl<'a> Change<'a> for Scaling<'a> {
     }
 
     fn altered(&self) -> Result<Option<String>, Error> {
-        let Some(scale) = self.scale.filter(|_| self.to != self.asked) else { return Ok(None) };
-        let (mut edits, spec) = (Edits::default(), scale.field("spec")?);
-        if spec.is_null() {
-            edits.set(scale, "spec", format!(r#"{{"replicas":{}}}"#, self.to))?;
-        } else {
-            edits.set(spec, "replicas", self.to.to_string())?;
-        }
-        Ok(Some(edits.apply(scale)))
+        let scale = self.scale.filter(|_| self.to != self.asked);
+        scale.map(|scale| scale.with_path("spec.replicas", &self.to.to_string())).transpose()
     }
 
     fn is_harmless(&self) -> bool {

@@ -1,7 +1,6 @@
 //! Warnings about what a rule covers and did not count. A cap must not pass anything in silence.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use super::cap::Cap;
 use super::cluster::Cluster;
@@ -14,7 +13,7 @@ use crate::admission::{Failure, Findings, Request};
 use crate::interpreter::Interpreter;
 use crate::json::Node;
 use crate::k8s::pod_resources::{Container, PodResources};
-use crate::k8s::{Format, Quantity, split_api_version};
+use crate::k8s::split_api_version;
 use crate::kinds::{self, Kind, NoteKind, Owner, Pods, Requests, Size};
 
 /// One Pod that asks for all that an object of an unknown kind seems to ask for. `None` if that is nothing.
@@ -23,12 +22,10 @@ fn guess<'a>(counter: &Counter<'a>, object: Node<'_>) -> Result<Option<(Usage<'a
     if requests.is_empty() {
         return Ok(None);
     }
-    let mut container = Container::default();
-    container
-        .requests
-        .extend(requests.names.into_iter().map(|name| (name, Quantity::from_units(1, Format::Decimal))));
+    let container =
+        requests.names.iter().fold(Container::default(), |container, name| container.with(name, 1));
     let size = Size::of(vec![Pods::one("", PodResources::of_container(container), String::new())]);
-    Ok(Some((counter.stated_usage(Rc::new(size))?, requests.has_claims)))
+    Ok(Some((counter.stated_usage(size)?, requests.has_claims)))
 }
 
 /// `match.requests`, for a kind that cannot be measured.
@@ -96,10 +93,7 @@ pub fn other_version<'a>(
     let message = format!(
         "this was not checked, because {kind} is covered only as {api_version}; an API server converts it first, so check it in that version"
     );
-    rule.run(out, |out| {
-        rule.warn(out, "apiVersion", &message);
-        Ok(())
-    });
+    rule.warn(out, "apiVersion", &message);
 }
 
 /// A runtime starts no Pod by itself, and what an owner creates is counted with that owner.
@@ -148,7 +142,7 @@ pub fn script_counts_less(
         return;
     };
     let counter = rule.counter(cluster);
-    let measure = |object| counter.usage(Rc::new(counter.built_in_size(kind, object).ok()?)).ok();
+    let measure = |object| counter.usage(counter.built_in_size(kind, object).ok()?).ok();
     let Some(after) = measure(proposed) else { return };
     let before = stored.and_then(measure);
     let mut warn = |field: &str, by_script: String, built_in: String| {

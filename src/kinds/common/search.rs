@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use crate::json::{Kind, Node, push_key};
+use crate::json::{Kind, Node};
 
 /// What an object of an unknown kind seems to ask for.
 #[derive(Default)]
@@ -53,35 +53,17 @@ impl Requests {
     }
 }
 
-/// Each member of `object`, at any depth, that has one of these keys and is not empty. With its path.
-pub fn find_members<'a>(object: Node<'a>, keys: &[&str]) -> Vec<(String, Node<'a>)> {
-    fn search<'a>(value: Node<'a>, keys: &[&str], path: &mut String, found: &mut Vec<(String, Node<'a>)>) {
-        let (length, is_container) =
-            (path.len(), |value: Node<'_>| matches!(value.kind(), Kind::List | Kind::Object));
-        if value.kind() == Kind::List {
-            for (position, item) in
-                value.items().into_iter().flatten().enumerate().filter(|(_, item)| is_container(*item))
-            {
-                *path += &format!("[{position}]");
-                search(item, keys, path, found);
-                path.truncate(length);
+/// Each member of `value`, at any depth, that has one of these keys and is not empty.
+pub fn find_members<'a>(value: Node<'a>, keys: &[&str], found: &mut Vec<Node<'a>>) {
+    match value.kind() {
+        Kind::List => value.items().into_iter().flatten().for_each(|item| find_members(item, keys, found)),
+        Kind::Object => {
+            for (key, member) in members(value).filter(|(_, member)| !member.is_empty()) {
+                if keys.contains(&&*key) { found.push(member) } else { find_members(member, keys, found) }
             }
-            return;
         }
-        for (key, member) in members(value).filter(|(_, member)| !member.is_empty()) {
-            if keys.contains(&&*key) {
-                push_key(path, &key);
-                found.push((path.clone(), member));
-            } else if is_container(member) {
-                push_key(path, &key);
-                search(member, keys, path, found);
-            }
-            path.truncate(length);
-        }
+        _ => {}
     }
-    let mut found = Vec::new();
-    search(object, keys, &mut String::new(), &mut found);
-    found
 }
 
 /// The first list of containers in `value` that lies in none of the Pod templates whose ids are in `counted`.

@@ -226,8 +226,13 @@ impl<'a> Pods<'a> {
         self.name = name;
     }
 
+    /// One Pod, or one of a Pod template.
+    pub fn of_pod(pod: Node<'a>) -> Result<Self, Error> {
+        Self::of_templates(String::new(), [Template::of_pod(pod)].into())
+    }
+
     /// One Pod of the first of `templates`.
-    pub fn of_templates(name: String, templates: Rc<[Template<'a>]>) -> Result<Self, Error> {
+    pub(super) fn of_templates(name: String, templates: Rc<[Template<'a>]>) -> Result<Self, Error> {
         let mut set = match templates.first() {
             Some(first) => Self::one(name, first.pod()?, first.requests_path()),
             None => Self::one(name, PodResources::default(), String::new()),

@@ -2,9 +2,9 @@
 
 use super::field::Field;
 use crate::json::{Error, Node};
+use crate::k8s::Quantity;
 use crate::k8s::names::DEVICE_CLASS_PREFIX;
 use crate::k8s::pod_resources::{Container, PodResources, add};
-use crate::k8s::{Format, Quantity};
 
 /// A Pod, or what a workload says about its Pods.
 #[derive(Debug, Clone)]
@@ -34,7 +34,7 @@ impl<'a> Template<'a> {
         Self { node: pod, path: String::new(), shape: Shape::Template }
     }
 
-    pub(in crate::kinds) fn field(&self) -> Field<'a> {
+    pub fn field(&self) -> Field<'a> {
         Field { node: self.node, path: self.path.clone() }
     }
 
@@ -84,7 +84,6 @@ pub fn add_devices(pod: &mut PodResources, class: &str, count: i64) {
     if pod.containers.is_empty() {
         pod.containers.push(Container::default());
     }
-    let (name, amount) =
-        ([DEVICE_CLASS_PREFIX, class].concat(), Quantity::from_units(count, Format::Decimal));
+    let (name, amount) = ([DEVICE_CLASS_PREFIX, class].concat(), Quantity::count(count));
     pod.containers.iter_mut().take(1).for_each(|first| add(&mut first.requests, &name, amount));
 }

@@ -4,7 +4,7 @@
 
 use super::MAIN_CONTAINER;
 use super::runtime::Runtime;
-use crate::k8s::{Format, Quantity};
+use crate::k8s::Quantity;
 use crate::kinds::common::prelude::*;
 
 /// The resources that KServe takes for GPUs. The first is its default.
@@ -65,5 +65,5 @@ fn requested_gpus(container: &Container) -> i64 {
 fn set_gpus(container: &mut Container, names: &[&str], count: i64) {
     let is_used = |name: &&str| container.amount(name).is_some_and(|amount| amount.nanos() > 0);
     let name = names.iter().copied().find(is_used).unwrap_or(GPUS[0]);
-    container.set_request(name, Quantity::from_units(count, Format::Decimal));
+    container.set_request(name, Quantity::count(count));
 }

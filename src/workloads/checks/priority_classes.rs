@@ -1,7 +1,7 @@
 //! `priorityClasses`: the ones that a workload may name. It need not name any.
 
 use super::{Check, Reader, Reading, Violation};
-use crate::json::{Error, Kind};
+use crate::json::Error;
 use crate::k8s::names;
 use crate::kinds::find_members;
 use crate::suggest::quoted;
@@ -22,30 +22,27 @@ struct PriorityClasses(Vec<String>);
 impl Check for PriorityClasses {
     fn violations(&self, reading: &Reading<'_>, rule: &str) -> Result<Vec<Violation>, Error> {
         // Many operators also take a class outside the Pod templates.
-        let mut named = find_members(reading.object, KEYS);
-        for set in &reading.pods.size.sets {
-            let elsewhere = set.referenced.iter().flat_map(|template| find_members(template.node, KEYS));
-            named.extend(elsewhere.map(|(_, class)| (set.pod_field.clone(), class)));
-        }
+        let sets = reading.pods.size.sets.iter();
+        let elsewhere =
+            sets.flat_map(|set| set.referenced.iter().map(|one| (one.node, Some(&set.pod_field))));
+        let advice =
+            if self.0.is_empty() { String::new() } else { format!("use {}, or ", self.0.join(" or ")) };
         let mut found = Vec::new();
-        for (field, class) in named.into_iter().filter(|(_, class)| class.kind() == Kind::String) {
-            let class = class.text()?;
-            if class.is_empty() || self.0.iter().any(|allowed| *allowed == class) {
-                continue;
+        for (holder, reference) in [(reading.object, None)].into_iter().chain(elsewhere) {
+            let mut named = Vec::new();
+            find_members(holder, KEYS, &mut named);
+            for (place, class) in named.into_iter().filter_map(|place| Some((place, place.text().ok()?))) {
+                if class.is_empty() || self.0.iter().any(|allowed| *allowed == class) {
+                    continue;
+                }
+                let field = reference.cloned().unwrap_or_else(|| place.path_from(holder));
+                let message = format!(
+                    "{rule} does not allow the priority class {} (priorityClasses); {advice}name none",
+                    quoted(&class)
+                );
+                let (cause, set) = (class.into(), field.clone());
+                found.push(Violation { cause, set, field, message, ..Violation::default() });
             }
-            let advice =
-                if self.0.is_empty() { String::new() } else { format!("use {}, or ", self.0.join(" or ")) };
-            let message = format!(
-                "{rule} does not allow the priority class {} (priorityClasses); {advice}name none",
-                quoted(&class)
-            );
-            found.push(Violation {
-                cause: class.into(),
-                set: field.clone(),
-                field,
-                message,
-                ..Violation::default()
-            });
         }
         Ok(found)
     }

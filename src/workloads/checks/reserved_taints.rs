@@ -73,19 +73,11 @@ impl Check for ReservedTaints {
                     } else {
                         format!("Pods that request {names}")
                     };
-                    found.push(Violation {
-                        cause: key.clone(),
-                        set: one.field.clone(),
-                        field: if one.is_own {
-                            format!("{}[{position}]", one.field)
-                        } else {
-                            one.field.clone()
-                        },
-                        message: format!(
-                            "{rule} reserves the taint {key} for {holders} (reservedTaints); {advice}"
-                        ),
-                        ..Violation::default()
-                    });
+                    let message =
+                        format!("{rule} reserves the taint {key} for {holders} (reservedTaints); {advice}");
+                    let (cause, set) = (key.clone(), one.field.clone());
+                    let field = if one.is_own { format!("{set}[{position}]") } else { set.clone() };
+                    found.push(Violation { cause, set, field, message, ..Violation::default() });
                 }
             }
         }
@@ -109,9 +101,10 @@ fn tolerations<'a>(object: Node<'a>, sets: &[Pods<'a>]) -> Result<Vec<Toleration
         }
         places.entry(format!("{}.", set.pod_field)).or_default().push(position);
     }
-    for (field, list) in
-        find_members(object, &[KEY]).into_iter().filter(|(_, list)| !seen.contains(&list.id()))
-    {
+    let mut others = Vec::new();
+    find_members(object, &[KEY], &mut others);
+    for list in others.into_iter().filter(|list| !seen.contains(&list.id())) {
+        let field = list.path_from(object);
         let holder = field.strip_suffix(KEY).unwrap_or_default();
         let below = places.range(holder.to_owned()..).take_while(|(place, _)| place.starts_with(holder));
         let sets = below.flat_map(|(_, sets)| sets).copied().collect();

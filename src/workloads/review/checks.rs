@@ -105,7 +105,7 @@ impl<'a> Review<'a, '_> {
             let each_once = size.with_each_set();
             usage = Rc::new(counter.usage_as(interpreter, size)?);
             pods = each_once
-                .map(|size| counter.usage_as(interpreter, size.into()))
+                .map(|size| counter.usage_as(interpreter, size))
                 .transpose()?
                 .map_or_else(|| Rc::clone(&usage), Rc::new);
         }

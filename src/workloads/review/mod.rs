@@ -127,11 +127,8 @@ impl<'a, 'c> Review<'a, 'c> {
                 Ok(Matches::No) => {}
                 Ok(Matches::NotVisibly) => rule.run(out, |out| {
                     let counter = Counter::new(self.cluster, Some(&rule.wanted));
-                    uncounted::may_match(
-                        rule,
-                        &counter.usage_as(self.interpreter, self.sizes(&counter)?.1)?,
-                        out,
-                    );
+                    let usage = counter.usage_as(self.interpreter, self.sizes(&counter)?.1)?;
+                    uncounted::may_match(rule, &usage, out);
                     Ok(())
                 }),
                 Ok(_) => {
@@ -218,12 +215,8 @@ impl<'a, 'c> Review<'a, 'c> {
             return Ok(false);
         };
         let Ok(usage) = rule.limits_size().then(|| self.usages(rule)).transpose() else { return Ok(false) };
-        owner::follows_owner(
-            self.cluster,
-            rule,
-            (&self.subject, object),
-            usage.as_ref().map(|(_, after)| after),
-        )
+        let child = usage.as_ref().map(|(_, after)| after);
+        owner::follows_owner(self.cluster, rule, (&self.subject, object), child)
     }
 
     pub fn deny_unless_child(&self, rule: &'a Rule, denials: Vec<Denial>, out: &mut Findings) {
@@ -322,10 +315,7 @@ impl<'a, 'c> Review<'a, 'c> {
                 "clamped"
             };
             out.annotate_change("clamped", &rule.spec.name);
-            out.warn(
-                self.count_field(&asked),
-                format!("rule \"{}\" {verb} {} replicas to {got}", rule.spec.name, asked.pods()),
-            );
+            out.warn(self.count_field(&asked), format!("{rule} {verb} {} replicas to {got}", asked.pods()));
         }
         Ok(())
     }
@@ -389,17 +379,18 @@ impl<'a, 'c> Review<'a, 'c> {
     ) -> Result<Vec<Denial>, Failure> {
         let mut denials = rollout::surge_denials(rule, before, after);
         let Some(kind) = self.interpreter.kind() else { return Ok(denials) };
-        if let (Some(stored), Some(revisions), Some(before)) = (self.change.stored(), &kind.history, before) {
-            let counter = rule.counter(self.cluster);
+        let (stored, proposed) = (self.change.stored(), self.change.proposed());
+        if let (Some(stored), Some(revisions), Some(before)) = (stored, &kind.history, before) {
+            let (counter, usages) = (rule.counter(self.cluster), (before, after));
             denials.extend(rollout::old_template_denials(
                 &counter,
                 rule,
                 revisions,
-                (stored, self.change.proposed()),
-                (before, after),
+                (stored, proposed),
+                usages,
             )?);
         }
-        let objects = self.change.stored().zip(self.change.proposed());
+        let objects = stored.zip(proposed);
         denials.extend(objects.and_then(|objects| rollout::rollback_denial(rule, &kind, objects)));
         Ok(denials)
     }
@@ -415,17 +406,9 @@ impl<'a, 'c> Review<'a, 'c> {
         uncounted::no_ceiling(rule, after, out);
         self.uncapped.warn(self.cluster, &self.rules, rule, after, out);
         let Some(object) = self.change.proposed() else { return };
-        uncounted::script_counts_less(
-            self.cluster,
-            self.interpreter,
-            rule,
-            (self.change.stored(), object),
-            after,
-            out,
-        );
-        if let (Some(kind), Some(stored), Some(before)) =
-            (self.interpreter.kind(), self.change.stored(), before)
-        {
+        let stored = self.change.stored();
+        uncounted::script_counts_less(self.cluster, self.interpreter, rule, (stored, object), after, out);
+        if let (Some(kind), Some(stored), Some(before)) = (self.interpreter.kind(), stored, before) {
             uncounted::kept_pods(rule, &kind, (stored, object), (before, after), out);
         }
         if self.cluster.cx.request.subresource == "resize" {
@@ -434,14 +417,9 @@ impl<'a, 'c> Review<'a, 'c> {
     }
 
     fn check_health(&mut self, rule: &'a Rule, out: &mut Findings) -> Result<(), Failure> {
-        if self.change.stored().is_none() {
-            return Ok(());
-        }
-        let sizes = keys::MAX_REPLICAS
-            .works_with(self.interpreter)
-            .then(|| self.sizes(&rule.counter(self.cluster)))
-            .transpose()?;
         let Some(stored) = self.change.stored() else { return Ok(()) };
+        let is_counted = keys::MAX_REPLICAS.works_with(self.interpreter);
+        let sizes = is_counted.then(|| self.sizes(&rule.counter(self.cluster))).transpose()?;
         let by_field = || health::plain_counts(stored, self.change.proposed()?);
         let (counts, field) = match &sizes {
             Some((Some(before), after)) => ((before.pods(), after.pods()), self.count_field(after)),
@@ -463,9 +441,7 @@ impl<'a, 'c> Review<'a, 'c> {
         };
         let problems =
             dependencies::problems(self.cluster.cx, self.interpreter, object, self.change.stored())?;
-        let denials = problems
-            .iter()
-            .map(|problem| ("spec".into(), format!("{problem} (rule \"{}\")", rule.spec.name)));
+        let denials = problems.iter().map(|problem| ("spec".into(), format!("{problem} ({rule})")));
         self.deny_unless_child(rule, denials.collect(), out);
         Ok(())
     }

@@ -1,8 +1,5 @@
 //! What the owners' own specs allow a workload whose Pods are past the usual limit.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
 use super::super::cap::Cap;
 use super::super::counter::Counter;
 use super::super::owner::is_by_controller;
@@ -28,22 +25,21 @@ pub struct Allowance<'a> {
 }
 
 impl<'a> Allowance<'a> {
-    /// `saw_newer` is where the counter notes that it has left out an object.
     pub fn read(
         rule: &Rule,
         counter: Counter<'a>,
         lineage: &Lineage<'a>,
         pod: Node<'_>,
-        saw_newer: &'a Cell<bool>,
     ) -> Result<Self, Failure> {
         let oldest = lineage.links.iter().rev().find_map(|link| link.stored);
-        let at_apply = oldest.map_or(counter, |oldest| counter.before(oldest, saw_newer));
+        let at_apply = oldest.map_or(counter, |oldest| counter.before(oldest));
+        let too_new = counter.cluster.too_new.get();
         let (mut specs, mut admitted) = (Vec::new(), Vec::new());
         let (mut is_trusted, mut is_below_a_total) = (true, false);
         for link in lineage.links.iter().rev() {
             let is_measured = link.has_size() && !link.interpreter.is_pod();
             let count = |counter: Counter<'a>| {
-                let count = |stored| counter.stated_usage(Rc::new(counter.size(&link.interpreter, stored)?));
+                let count = |stored| counter.stated_usage(counter.size(&link.interpreter, stored)?);
                 match link.stored.filter(|_| is_measured).map(count).transpose() {
                     Err(failure) if failure.code() == Code::ClusterRead => Err(failure),
                     usage => Ok(usage.unwrap_or_default()),
@@ -57,7 +53,7 @@ impl<'a> Allowance<'a> {
             }
             is_below_a_total |= is_covered && link.is_counted_at_apply();
             // A child shows what a script or a later runtime kept from the count of its owner. No rule has admitted that.
-            is_trusted &= !link.interpreter.has_size_script() && !saw_newer.get();
+            is_trusted &= !link.interpreter.has_size_script() && counter.cluster.too_new.get() == too_new;
         }
         specs.reverse();
         let nearest = lineage.links.first().and_then(|link| Some((link.kind()?, link.stored?.get("status"))));

@@ -8,7 +8,7 @@ use super::census::LivePod;
 use super::lineage::Lineage;
 use crate::json::{Error, Node};
 use crate::k8s::vendors::Share;
-use crate::kinds::{Owner, Pods, Revision, Size, Template};
+use crate::kinds::{Owner, Pods, Revision, Size};
 
 /// How a Pod of the workload is related to the new one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,7 +49,7 @@ impl<'a> Members<'a> {
         };
         let (own_revision, own_name) = (revision(new, &own_owners), new.get("metadata").get("name"));
         let (mut sets, mut relations) =
-            (vec![one_pod(new)?], vec![Relation { is_sibling: true, is_other_revision: false }]);
+            (vec![Pods::of_pod(new)?], vec![Relation { is_sibling: true, is_other_revision: false }]);
         let (mut by_spec, mut by_devices) = (FxHashMap::default(), FxHashMap::default());
         let top_pod = own_owners.last().filter(|top| top.kind == "Pod");
         let is_member = |pod: &&LivePod<'_>| {
@@ -77,7 +77,7 @@ impl<'a> Members<'a> {
             match sets.get_mut(position) {
                 Some(set) => set.count += 1,
                 None => {
-                    sets.push(one_pod(*object)?);
+                    sets.push(Pods::of_pod(*object)?);
                     relations.push(relation);
                 }
             }
@@ -102,8 +102,4 @@ fn devices(spec: Node<'_>) -> String {
         }
     }
     text
-}
-
-pub fn one_pod(pod: Node<'_>) -> Result<Pods<'_>, Error> {
-    Pods::of_templates(String::new(), [Template::of_pod(pod)].into())
 }

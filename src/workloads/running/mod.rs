@@ -9,7 +9,7 @@ mod members;
 #[cfg(feature = "offline")]
 pub mod survey;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use allowance::Allowance;
@@ -30,7 +30,7 @@ use crate::admission::{Context, Failure, Findings, Mode};
 use crate::interpreter::Interpreters;
 use crate::json::{Document, Node};
 use crate::k8s::core;
-use crate::kinds::{self, Owner, Size};
+use crate::kinds::{self, Owner, Pods, Size};
 
 pub const SECTION: &str = "runningPods";
 
@@ -69,8 +69,7 @@ pub fn admit_among(
     }
     let translated = out.mutated().map(|json| Document::parse(json.to_owned())).transpose()?;
     let interpreters = Interpreters::new(cx.settings, cx.kinds, cx.host)?;
-    let (cluster, saw_newer) =
-        (Cluster::new(cx, &interpreters)?, Vec::from_iter(rules.iter().map(|_| Cell::new(false))));
+    let cluster = Cluster::new(cx, &interpreters)?;
     let pod = translated.as_ref().map_or(sent, Document::root);
     let weighs_basics =
         rules.iter().flat_map(|rule| &rule.caps).any(|cap| cap.is_on_devices() && cap.is_on_basics());
@@ -83,9 +82,9 @@ pub fn admit_among(
         lineage: OnceCell::new(),
         members: OnceCell::new(),
     };
-    for (rule, saw_newer) in rules.iter().zip(&saw_newer).filter(|(rule, _)| !rule.only_overrides) {
+    for rule in rules.iter().filter(|rule| !rule.only_overrides) {
         out.run_rule(&rule.id, rule.spec.mode.max(mode), |out| {
-            if let Err(failure) = check.apply(rule, saw_newer, out) {
+            if let Err(failure) = check.apply(rule, out) {
                 rule.warn(out, "", &format!("the running Pods of the workload were not counted: {failure}"));
             }
             Ok(())
@@ -115,9 +114,9 @@ struct Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    fn apply(&self, rule: &'a Rule, saw_newer: &'a Cell<bool>, out: &mut Findings) -> Result<(), Failure> {
+    fn apply(&self, rule: &'a Rule, out: &mut Findings) -> Result<(), Failure> {
         let (cx, counter) = (self.cluster.cx, rule.counter(self.cluster));
-        let own = counter.stated_usage(Rc::new(Size::of(vec![members::one_pod(self.pod)?])))?;
+        let own = counter.stated_usage(Size::of(vec![Pods::of_pod(self.pod)?]))?;
         let caps =
             Vec::from_iter(rule.caps.iter().filter(|cap| cap.is_on_devices() && own.total(cap).nanos > 0));
         if caps.is_empty() && own.is_complete() && own.notes.is_empty() || !rule.scope(cx).includes(cx)? {
@@ -135,7 +134,7 @@ impl<'a> Check<'a> {
             .map(|missing| (missing.field.clone(), format!("{REFUSAL}: {}", missing.for_pod())));
         let mut denials = Vec::from_iter(waiting);
         if denials.is_empty() && !caps.is_empty() {
-            denials = self.refusals((rule, saw_newer), lineage, (&own, &caps), out)?;
+            denials = self.refusals(rule, lineage, &own, &caps, out)?;
         }
         let count = |counter: &Counter<'a>| {
             let Some((members, _)) = self.members.get() else {
@@ -166,27 +165,26 @@ impl<'a> Check<'a> {
         let highest = lineage.links.iter().rev().find_map(|link| Some((link, link.stored?)));
         selection::matches(rule, highest.map_or(self.pod, |(_, stored)| stored), || {
             let counter = Counter::new(self.cluster, Some(&rule.wanted));
-            let gets = |size: Size<'a>| {
-                Ok::<_, Failure>(selection::gets(&counter, &counter.stated_usage(size.into())?))
+            let own =
+                selection::gets(&counter, &counter.stated_usage(Size::of(vec![Pods::of_pod(self.pod)?]))?);
+            let Some((link, stored)) = highest.filter(|(link, _)| own < Matches::Yes && link.has_size())
+            else {
+                return Ok(own);
             };
-            match (
-                gets(Size::of(vec![members::one_pod(self.pod)?]))?,
-                highest.filter(|(link, _)| link.has_size()),
-            ) {
-                (own, Some((link, stored))) if own < Matches::Yes => {
-                    Ok(own.max(gets(counter.size(&link.interpreter, stored)?)?))
-                }
-                (own, _) => Ok(own),
-            }
+            Ok(own.max(selection::gets(
+                &counter,
+                &counter.stated_usage(counter.size(&link.interpreter, stored)?)?,
+            )))
         })
     }
 
     /// For each of `caps` that the workload's Pods would pass. `own` is what the new Pod uses.
     fn refusals(
         &self,
-        (rule, saw_newer): (&'a Rule, &'a Cell<bool>),
+        rule: &'a Rule,
         lineage: &Lineage<'a>,
-        (own, caps): (&Usage<'a>, &[&Cap]),
+        own: &Usage<'a>,
+        caps: &[&Cap],
         out: &mut Findings,
     ) -> Result<Vec<Denial>, Failure> {
         let counter = rule.counter(self.cluster);
@@ -204,7 +202,7 @@ impl<'a> Check<'a> {
             if total <= cap.limit.nanos().saturating_mul(times) {
                 continue;
             }
-            let read = || Allowance::read(rule, counter, lineage, self.pod, saw_newer);
+            let read = || Allowance::read(rule, counter, lineage, self.pod);
             let allowance = get_or_try_init(&allowance, read)?;
             let (allowed, left_over) =
                 (allowance.cap(cap), allowance.left_over(cap, &all, &members.relations));
@@ -243,11 +241,8 @@ fn room(lineage: &Lineage<'_>) -> i128 {
     let is_counted = lineage
         .workload()
         .is_some_and(|workload| workload.is_counted_at_apply() && !workload.interpreter.is_pod());
-    if is_counted || lineage.links.iter().any(|link| link.kind().is_some_and(|kind| kind.surges)) {
-        2
-    } else {
-        1
-    }
+    let surges = lineage.links.iter().any(|link| link.kind().is_some_and(|kind| kind.surges));
+    if is_counted || surges { 2 } else { 1 }
 }
 
 fn refusal(

@@ -1,7 +1,6 @@
 //! The live device Pods of a namespace, grouped by workload, for `scan` and `size --live`.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use super::super::cap::Cap;
 use super::super::cluster::Cluster;
@@ -11,12 +10,11 @@ use super::super::usage::Usage;
 use super::super::{SECTION, measure};
 use super::census::{Census, LivePod};
 use super::lineage::{Lineage, Link};
-use super::members::one_pod;
 use crate::admission::{Context, Failure, Settings};
 use crate::interpreter::Interpreters;
 use crate::json::Node;
 use crate::k8s::{Quantity, Selector};
-use crate::kinds::{Owner, Size};
+use crate::kinds::{Owner, Pods, Size};
 
 /// What one workload holds.
 #[derive(Default)]
@@ -117,8 +115,8 @@ impl Holding<'_> {
             None => true,
         };
         let count = || {
-            let sets = objects.iter().map(|pod| one_pod(*pod)).collect::<Result<_, _>>()?;
-            Counter::new(&cluster, caps).stated_usage(Rc::new(Size::of(sets)))
+            let sets = objects.iter().map(|pod| Pods::of_pod(*pod)).collect::<Result<_, _>>()?;
+            Counter::new(&cluster, caps).stated_usage(Size::of(sets))
         };
         let usage = count().map_err(|failure| self.warnings.push(failure.to_string())).ok();
         if let Some(usage) = &usage {
