@@ -5,7 +5,6 @@
 
 use super::cluster::read_address;
 use super::fields::{error, text};
-use super::plan::Run;
 use super::{Cluster, ExtraEnv, Operation, Plan, Plugin, Selection};
 use crate::json::{Error, Node, quote, to_text};
 
@@ -60,33 +59,59 @@ impl Plan<'_> {
         self.check_env_size(limit_mib)?;
         const START: &str = r#"{"steps":["#;
         let end = Piece::new(format!(r#"],"warnings":{}}}"#, to_text(self.warnings())));
-        let mut pieces = Pieces::new(self);
+        let mut of_hosts = vec![None; self.cluster.hosts.len()];
 
         let (mut length, mut quoted_length) = (START.len() + end.text.len(), START.len() + end.quoted_length);
-        for (run, host) in self.positions() {
-            for piece in pieces.of(run, host) {
-                length += piece.text.len();
-                quoted_length += piece.quoted_length;
-            }
-            self.ensure_fits(quoted_length, limit_mib)?;
-        }
+        self.each_piece(&mut of_hosts, |piece| {
+            length += piece.text.len();
+            quoted_length += piece.quoted_length;
+            self.ensure_fits(quoted_length, limit_mib)
+        })?;
 
         let mut json = String::with_capacity(length);
         json.push_str(START);
-        for (run, host) in self.positions() {
-            json.extend(pieces.of(run, host).map(|piece| piece.text.as_str()));
-        }
+        self.each_piece(&mut of_hosts, |piece| {
+            json.push_str(&piece.text);
+            Ok(())
+        })?;
         if json.ends_with(',') {
             json.pop();
         }
         Ok(json + &end.text)
     }
 
+    /// Visits the three pieces of each step in turn. `of_hosts` keeps each host's piece once it has been made.
+    fn each_piece(
+        &self,
+        of_hosts: &mut [Option<Piece>],
+        mut visit: impl FnMut(&Piece) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let cluster = self.cluster;
+        for run in &self.runs {
+            let head =
+                Piece::new(format!(r#"{{"phase":"{}","hook":{},"#, run.phase, quote(run.plugin.name())));
+            // Without sudo, and with it.
+            let mut tails = [None, None];
+            for &host in &run.hosts {
+                let middle = of_hosts[host].get_or_insert_with(|| {
+                    let (address, exports) = (cluster.hosts[host].address, escaped(&cluster.exports(host)));
+                    Piece::new(format!(r#""host":"{address}","command":"{exports}"#))
+                });
+                let needs_sudo = cluster.login(host).user != "root";
+                let tail = tails[usize::from(needs_sudo)].get_or_insert_with(|| {
+                    Piece::new(escaped(&run.body(&cluster.rootfs, needs_sudo, "")) + "\"},")
+                });
+                [&head, middle, tail].into_iter().try_for_each(&mut visit)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Refuses a plan early if its env variables alone are over the limit. This only adds up their lengths.
     fn check_env_size(&self, limit_mib: usize) -> Result<(), Error> {
         let cluster = self.cluster;
         let min_lengths = cluster.env.min_export_lengths(cluster.groups.iter().map(|group| &group.env));
-        let lengths = self.positions().map(|(_, host)| min_lengths[cluster.hosts[host].group]);
+        let lengths = self.used_hosts().map(|host| min_lengths[cluster.hosts[host].group]);
         self.ensure_fits(lengths.fold(0, usize::saturating_add), limit_mib)
     }
 
@@ -97,13 +122,8 @@ impl Plan<'_> {
         Err(error(format_args!(
             "the plan is too large: its {} steps pass the limit of {limit_mib} MiB that fits in memory; \
              plan fewer hooks or hosts at a time, or use the table of `tidewaiter hooks plan`",
-            self.positions().count()
+            self.used_hosts().count()
         )))
-    }
-
-    /// For each step, the index of its run and the index of its host.
-    fn positions(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.runs.iter().enumerate().flat_map(|(at, run)| run.hosts.iter().map(move |&host| (at, host)))
     }
 }
 
@@ -120,41 +140,6 @@ impl Piece {
         text.shrink_to_fit();
         let quoted_length = text.len() + text.bytes().filter(|byte| matches!(byte, b'"' | b'\\')).count();
         Self { text, quoted_length }
-    }
-}
-
-/// The pieces of steps, made when first needed.
-struct Pieces<'a> {
-    plan: &'a Plan<'a>,
-    hosts: Vec<Option<Piece>>,
-    /// The index of the current run. Steps are in run order, so only its `head` and `tails` are kept.
-    run: usize,
-    head: Option<Piece>,
-    /// Without sudo, and with it.
-    tails: [Option<Piece>; 2],
-}
-
-impl<'a> Pieces<'a> {
-    fn new(plan: &'a Plan<'a>) -> Self {
-        Self { plan, hosts: vec![None; plan.cluster.hosts.len()], run: 0, head: None, tails: [None, None] }
-    }
-
-    fn of(&mut self, at: usize, host: usize) -> [&Piece; 3] {
-        if self.run != at {
-            (self.run, self.head, self.tails) = (at, None, [None, None]);
-        }
-        let (cluster, run @ Run { phase, plugin, .. }) = (self.plan.cluster, &self.plan.runs[at]);
-        let needs_sudo = cluster.login(host).user != "root";
-        let head = self.head.get_or_insert_with(|| {
-            Piece::new(format!(r#"{{"phase":"{phase}","hook":{},"#, quote(plugin.name())))
-        });
-        let middle = self.hosts[host].get_or_insert_with(|| {
-            let (address, exports) = (cluster.hosts[host].address, escaped(&cluster.exports(host)));
-            Piece::new(format!(r#""host":"{address}","command":"{exports}"#))
-        });
-        let tail = self.tails[usize::from(needs_sudo)]
-            .get_or_insert_with(|| Piece::new(escaped(&run.body(&cluster.rootfs, needs_sudo, "")) + "\"},"));
-        [head, middle, tail]
     }
 }
 

@@ -116,25 +116,24 @@ impl Operation {
 
     /// The spelling in a query and on the command line.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Install => "install",
-            Self::ScaleUp => "scale-up",
-            Self::ScaleDown => "scale-down",
-            Self::Upgrade => "upgrade",
-            Self::Rollback => "rollback",
-            Self::Uninstall => "uninstall",
-        }
+        self.row().0
     }
 
     /// The phases, in the order in which they run.
     pub fn phases(self) -> &'static [Phase] {
+        self.row().1
+    }
+
+    fn row(self) -> (&'static str, &'static [Phase]) {
         match self {
-            Self::Install => &[PRE_INSTALL, PRE_INIT_HOST, POST_INIT_HOST, POST_INSTALL],
-            Self::ScaleUp => &[PRE_SCALEUP, PRE_INIT_HOST, POST_INIT_HOST, POST_SCALEUP],
-            Self::ScaleDown => &[PRE_CLEAN_HOST, POST_CLEAN_HOST],
-            Self::Upgrade => &[UPGRADE_HOST, UPGRADE],
-            Self::Rollback => &[ROLLBACK],
-            Self::Uninstall => &[PRE_UNINSTALL, PRE_CLEAN_HOST, POST_CLEAN_HOST, POST_UNINSTALL],
+            Self::Install => ("install", &[PRE_INSTALL, PRE_INIT_HOST, POST_INIT_HOST, POST_INSTALL]),
+            Self::ScaleUp => ("scale-up", &[PRE_SCALEUP, PRE_INIT_HOST, POST_INIT_HOST, POST_SCALEUP]),
+            Self::ScaleDown => ("scale-down", &[PRE_CLEAN_HOST, POST_CLEAN_HOST]),
+            Self::Upgrade => ("upgrade", &[UPGRADE_HOST, UPGRADE]),
+            Self::Rollback => ("rollback", &[ROLLBACK]),
+            Self::Uninstall => {
+                ("uninstall", &[PRE_UNINSTALL, PRE_CLEAN_HOST, POST_CLEAN_HOST, POST_UNINSTALL])
+            }
         }
     }
 

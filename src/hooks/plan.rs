@@ -82,6 +82,11 @@ impl<'a> Plan<'a> {
         self.warnings.as_slice()
     }
 
+    /// The host of each step.
+    pub(super) fn used_hosts(&self) -> impl Iterator<Item = usize> {
+        self.runs.iter().flat_map(|run| run.hosts.iter().copied())
+    }
+
     /// Adds a warning of the caller's own.
     pub(crate) fn warn(&mut self, warning: String) {
         self.warnings.add(warning);
@@ -149,7 +154,7 @@ impl<'a> Plan<'a> {
             cluster.warn_about_expansion(&mut self.warnings);
         }
         let mut is_used = vec![false; cluster.groups.len()];
-        for &host in self.runs.iter().flat_map(|run| &run.hosts) {
+        for host in self.used_hosts() {
             is_used[cluster.hosts[host].group] = true;
         }
         for (group, _) in cluster.groups.iter().zip(is_used).filter(|(_, is_used)| *is_used) {
