@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use tidewaiter::host::NoCluster;
-use tidewaiter::interpreter::{Inspection, ScriptState};
+use tidewaiter::interpreter::Inspection;
 
 use super::customizations::Customization;
 use crate::Outcome;
@@ -31,9 +31,9 @@ pub fn run(customizations: &[Customization], now: i64) -> anyhow::Result<Outcome
         for (operation, state) in inspection.scripts {
             write!(out, "    {:22}", format!("{operation}:"))?;
             match state {
-                ScriptState::Unset => writeln!(out, "{FAINT}UNSET{FAINT:#}")?,
-                ScriptState::Fine => writeln!(out, "{GOOD}PASS{GOOD:#}")?,
-                ScriptState::Broken(reason) => {
+                None => writeln!(out, "{FAINT}UNSET{FAINT:#}")?,
+                Some(Ok(())) => writeln!(out, "{GOOD}PASS{GOOD:#}")?,
+                Some(Err(reason)) => {
                     writeln!(out, "{BAD}ERROR:{BAD:#} {}", printable(&reason))?;
                     outcome = Outcome::Failed;
                 }

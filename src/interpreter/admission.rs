@@ -1,7 +1,6 @@
 //! The admission of `ResourceInterpreterCustomization` objects.
 
 use super::customization::{Customization, RESOURCE};
-use super::script::Script;
 use super::{Interpreters, Operation, Settings};
 use crate::admission::Operation::{Create, Update};
 use crate::admission::{
@@ -49,13 +48,13 @@ fn check(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     // What was already broken or in conflict may stay so.
     let mut new_scripts = Vec::new();
     for operation in Operation::ALL {
-        let Some(script) = Script::of(&new, operation, &interpreters.engine)? else { continue };
+        let Some(script) = new.script(operation)? else { continue };
         let before = old.as_ref().and_then(|old| old.script(operation).ok().flatten());
-        if !before.is_some_and(|before| before.same_as(script.source))
-            && !interpreters.engine.is_spent()
-            && let Err(error) = script.check()
+        if !before.as_ref().is_some_and(|before| before.source.same_as(script.source))
+            && !interpreters.engine.sandbox.is_spent()
+            && let Err(error) = interpreters.engine.check(&script)
         {
-            out.deny(&script.source.path_from(object), error.to_string());
+            out.deny(&script.source.path_from(object), script.describe(error));
         }
         let existed = before.is_some() && old.as_ref().is_some_and(|old| old.target == new.target);
         // Any number of customizations may add dependencies.

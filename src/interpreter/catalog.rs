@@ -5,13 +5,16 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::customization::{Customization, PLACE};
+use super::customization::{Customization, RESOURCE};
 use super::script::Engine;
 use super::{Interpreter, Settings};
 use crate::admission::{self, Failure};
-use crate::host::{ClusterError, Host, View};
+use crate::host::{ClusterError, Host, Place, View};
 use crate::json::{Document, Error, Node};
 use crate::kinds::{Kind, Kinds};
+
+/// Where a cluster keeps its customizations.
+const PLACE: Place<'_> = Place::of(RESOURCE, None);
 
 /// The kind that an interpreter is for. Group, version and kind must all match.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,13 +33,12 @@ impl fmt::Display for Target<'_> {
 pub struct Interpreters<'a> {
     pub(super) engine: Engine<'a>,
     /// The customizations that a query brings along.
-    pub(super) given: Vec<Customization<'a>>,
+    given: Vec<Customization<'a>>,
     pub(super) configured: Vec<Customization<'a>>,
     /// Whether the cluster supplies customizations too.
     pub from_cluster: bool,
     /// The kinds that need no script.
     pub kinds: &'a Kinds<'a>,
-    host: &'a dyn Host,
     listed: OnceCell<Result<Document<'static>, ClusterError>>,
 }
 
@@ -56,7 +58,6 @@ impl<'a> Interpreters<'a> {
             configured: objects.map(Customization::read).collect::<Result<_, _>>()?,
             from_cluster: settings.from_cluster,
             kinds,
-            host,
             listed: OnceCell::new(),
         })
     }
@@ -73,19 +74,16 @@ impl<'a> Interpreters<'a> {
         kind: &str,
         row: Option<Kind<'s>>,
     ) -> Result<Interpreter<'s>, Failure> {
-        let wanted = Target { api_version: api_version.into(), kind: kind.into() };
         let row = row.filter(|row| row.is_workload);
-        let mut interpreter = Interpreter::new(self, row);
+        let mut interpreter = Interpreter { all: self, scripts: Vec::new(), kind: row };
         // `workloadKinds` is part of the settings, so it comes before the cluster's scripts for a size.
         let is_described = row.is_some_and(|row| row.is_custom());
         for (source, with_size) in
             [(&self.given, true), (&self.configured, true), (&self.in_cluster()?, !is_described)]
         {
             if !source.is_empty() {
-                interpreter.fill_from(
-                    source.iter().filter(|customization| customization.target == wanted),
-                    with_size,
-                )?;
+                interpreter
+                    .fill_from(source.iter().filter(|one| one.is_for(api_version, kind)), with_size)?;
             }
         }
         Ok(interpreter)
@@ -93,10 +91,7 @@ impl<'a> Interpreters<'a> {
 
     /// Whether the kind may have a script. It makes no host call.
     pub fn may_have_script(&self, api_version: &str, kind: &str) -> bool {
-        let is_target = |script: &Customization<'_>| {
-            script.target.api_version == api_version && script.target.kind == kind
-        };
-        self.from_cluster || self.configured.iter().any(is_target)
+        self.from_cluster || self.configured.iter().any(|one| one.is_for(api_version, kind))
     }
 
     /// Whether any script could override a built-in interpreter.
@@ -126,8 +121,11 @@ impl<'a> Interpreters<'a> {
         if !self.from_cluster {
             return Ok(Vec::new());
         }
-        let list =
-            self.listed.get_or_init(|| PLACE.list(self.host, View::SPEC)).as_ref().map_err(Clone::clone)?;
+        let list = self
+            .listed
+            .get_or_init(|| PLACE.list(self.engine.host, View::SPEC))
+            .as_ref()
+            .map_err(Clone::clone)?;
         let items = list.root().field("items").and_then(Node::items).map_err(|error| PLACE.error(error))?;
         // One without a target serves no kind, and must not stop the others.
         Ok(items.filter_map(|item| Customization::read(item).ok()).collect())

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::script::Script;
 use super::{Operation, Target};
-use crate::host::Place;
 use crate::json::{Error, Kind, Node};
 use crate::k8s::ApiResource;
 
@@ -12,9 +12,6 @@ pub const RESOURCE: ApiResource<'_> = ApiResource::new(
     "ResourceInterpreterCustomization",
     "resourceinterpretercustomizations",
 );
-
-/// Where a cluster keeps its customizations.
-pub const PLACE: Place<'_> = Place::of(RESOURCE, None);
 
 /// A customization whose scripts are still to be read.
 #[derive(Debug, Clone)]
@@ -27,7 +24,7 @@ pub struct Customization<'a> {
 impl<'a> Customization<'a> {
     pub fn read(object: Node<'a>) -> Result<Self, Error> {
         let [kind, metadata] = object.fields(["kind", "metadata"])?;
-        if !kind.is_null() && !kind.is(PLACE.kind) {
+        if !kind.is_null() && !kind.is(RESOURCE.kind) {
             return Err(kind.error("expected ResourceInterpreterCustomization"));
         }
         let spec = object.require("spec")?;
@@ -45,13 +42,18 @@ impl<'a> Customization<'a> {
         })
     }
 
-    /// The `luaScript` string of `operation`, unless it is unset or empty.
-    pub fn script(&self, operation: Operation) -> Result<Option<Node<'a>>, Error> {
-        let script = self.scripts.at(&[operation.field(), "luaScript"])?;
-        match script.kind() {
+    pub fn is_for(&self, api_version: &str, kind: &str) -> bool {
+        self.target.api_version == api_version && self.target.kind == kind
+    }
+
+    /// The script of `operation`, unless it is unset or empty.
+    pub fn script(&self, operation: Operation) -> Result<Option<Script<'a>>, Error> {
+        let source = self.scripts.at(&[operation.field(), "luaScript"])?;
+        match source.kind() {
             Kind::Null => Ok(None),
-            Kind::String => Ok((script.raw() != r#""""#).then_some(script)),
-            _ => Err(script.mistyped("a string")),
+            Kind::String if source.raw() == r#""""# => Ok(None),
+            Kind::String => Ok(Some(Script { operation, source, customization: self.name.clone() })),
+            _ => Err(source.mistyped("a string")),
         }
     }
 }
@@ -67,5 +69,5 @@ pub fn schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     let scripts = Value::from_iter(Operation::ALL.map(|operation| (operation.field(), script.clone())));
     let members = json!({"target": target, "customizations": {"type": "object", "properties": scripts}});
     let spec = json!({"type": "object", "properties": members, "required": ["target"]});
-    crate::k8s::schema::objects(json!({"kind": {"enum": [PLACE.kind, null]}, "spec": spec}), &["spec"])
+    crate::k8s::schema::objects(json!({"kind": {"enum": [RESOURCE.kind, null]}, "spec": spec}), &["spec"])
 }

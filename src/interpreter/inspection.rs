@@ -2,31 +2,20 @@
 
 use super::Operation;
 use super::customization::Customization;
-use super::script::{Engine, Script};
+use super::script::Engine;
 use crate::host::Host;
 use crate::json::{Error, Node};
-use crate::suggest;
+use crate::{lua, suggest};
 
 /// What the policy's checks make of one customization.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Inspection {
     /// Such as `apps/v1 Deployment`.
     pub target: String,
-    /// Every operation, with the state of its script.
-    pub scripts: Vec<(Operation, ScriptState)>,
+    /// Every operation. If it has a script, that either compiles and defines its function, or has a fault.
+    pub scripts: Vec<(Operation, Option<Result<(), String>>)>,
     /// Members of `spec.customizations` that belong to no operation, and so never run.
     pub unknown: Vec<Error>,
-}
-
-/// Whether a script can run.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum ScriptState {
-    /// There is none.
-    Unset,
-    /// It compiles, and defines the function that its operation calls.
-    Fine,
-    /// It does not, for this reason.
-    Broken(String),
 }
 
 impl Inspection {
@@ -35,12 +24,10 @@ impl Inspection {
         let customization = Customization::read(object)?;
         let mut scripts = Vec::new();
         for operation in Operation::ALL {
-            let engine = Engine::new(host);
-            let state = match Script::of(&customization, operation, &engine)?.map(|script| script.check()) {
-                None => ScriptState::Unset,
-                Some(Ok(())) => ScriptState::Fine,
-                Some(Err(super::Error::Script { fault, .. })) => ScriptState::Broken(fault.to_string()),
-                Some(Err(other)) => return Err(serde::de::Error::custom(other)),
+            let state = match customization.script(operation)?.map(|script| Engine::new(host).check(&script))
+            {
+                Some(Err(error @ lua::Error::Internal(_))) => return Err(serde::de::Error::custom(error)),
+                state => state.map(|checked| checked.map_err(|fault| fault.to_string())),
             };
             scripts.push((operation, state));
         }

@@ -3,13 +3,15 @@
 //! A new function needs a row in `LIBRARY`. If its work grows with its input, it charges a cost from `lua/costs.rs`.
 
 use super::Dependency;
-use super::pod::{self, Counting};
+use super::references::dependencies_of_pod;
+use super::results::{Replicas, resources};
 use crate::json::{self, Document, Node};
-use crate::k8s::{Quantity, QuantityError};
+use crate::k8s::pod_resources::{PodResources, ResourceList, usual_format};
+use crate::k8s::{Quantity, QuantityError, names};
 use crate::lua::{Call, Library, Result, Value, costs, runtime_error};
 
 /// To add a function, add its row here and its description to docs/interpreters.md.
-pub static LIBRARY: Library = Library {
+pub const LIBRARY: Library = Library {
     name: "kube",
     functions: &[
         ("accuratePodRequirements", accurate_pod_requirements),
@@ -41,15 +43,41 @@ fn get_resource_quantity(call: &mut Call<'_>) -> Result<()> {
     call.push_number(quantity.whole().map_or(quantity.nanos() as f64 / 1e9, |units| units as f64))
 }
 
+/// Karmada knows neither sidecars nor Pod-level resources.
 fn accurate_pod_requirements(call: &mut Call<'_>) -> Result<()> {
     expect_arguments(call, 1, "one argument, a Pod template")?;
-    push_for_pod_spec(call, &|spec| Ok(pod::replicas(1, spec, Counting::Karmada)?.requirements))
+    push_for_pod_spec(call, &|spec| {
+        let mut pod = PodResources::read_with(spec, karmada_list)?;
+        pod.init_containers.iter_mut().for_each(|container| container.is_sidecar = false);
+        pod.pod_level = Default::default();
+        Ok(Replicas::of_pod(1, &pod, spec)?.requirements)
+    })
+}
+
+/// Karmada rounds all but CPU up to whole units, and drops plain names that it does not know.
+fn karmada_list(list: Node<'_>) -> Result<ResourceList, json::Error> {
+    let mut amounts = resources(list)?;
+    amounts.retain(|name, _| known_to_karmada(name));
+    for (name, amount) in &mut amounts {
+        let step = if name == "cpu" { Quantity::ONE / 1000 } else { Quantity::ONE };
+        *amount =
+            Quantity::from_nanos(amount.nanos().saturating_add(step - 1) / step * step, usual_format(name));
+    }
+    Ok(amounts)
+}
+
+fn known_to_karmada(name: &str) -> bool {
+    matches!(name, "cpu" | "memory" | "pods" | "ephemeral-storage")
+        || name.starts_with("hugepages-")
+        || name.starts_with("attachable-volumes-")
+        || name.contains("kubernetes.io/")
+        || names::is_extended_resource(name)
 }
 
 /// Not in Karmada. It has the result of `accuratePodRequirements`, counted as the scheduler does.
 fn pod_requirements(call: &mut Call<'_>) -> Result<()> {
     expect_arguments(call, 1, "one argument, a Pod template")?;
-    push_for_pod_spec(call, &|spec| Ok(pod::replicas(1, spec, Counting::Kubernetes)?.requirements))
+    push_for_pod_spec(call, &|spec| Ok(Replicas::of_pod(1, &PodResources::read(spec)?, spec)?.requirements))
 }
 
 fn get_pod_dependencies(call: &mut Call<'_>) -> Result<()> {
@@ -64,7 +92,7 @@ fn get_pod_dependencies(call: &mut Call<'_>) -> Result<()> {
         ));
     }
     push_for_pod_spec(call, &|spec| {
-        let found = pod::dependencies(spec, &namespace)?;
+        let found = dependencies_of_pod(spec, &namespace)?;
         Ok((!found.is_empty()).then(|| json::list(found.iter().map(Dependency::to_json))))
     })
 }
@@ -81,7 +109,7 @@ fn expect_arguments(call: &Call<'_>, count: usize, expected: &str) -> Result<()>
 fn quantity(call: &Call<'_>, position: usize) -> Result<Quantity> {
     match call.argument(position) {
         Value::Nil => Ok(Quantity::default()),
-        string @ Value::String(_) => {
+        string @ Value::Str(_) => {
             let text = call.vm.bytes(string);
             call.vm.charge(costs::parse_exact_decimal(text.len()))?;
             String::from_utf8_lossy(text)

@@ -8,13 +8,12 @@ mod builtin;
 mod catalog;
 mod customization;
 mod dependencies;
-mod error;
 #[cfg(feature = "offline")]
 mod inspection;
 mod kube;
 mod operation;
-mod pod;
 mod query;
+mod references;
 mod resolved;
 mod results;
 mod schema;
@@ -26,15 +25,16 @@ mod testdata;
 
 pub(crate) use admission::PART;
 use admission::SECTION;
-pub(crate) use builtin::dependencies_of;
 pub(crate) use catalog::{Interpreters, Target};
 pub(crate) use dependencies::Dependency;
-pub(crate) use error::{Error, script_title};
 #[cfg(feature = "offline")]
-pub use inspection::{Inspection, ScriptState};
+pub use inspection::Inspection;
 pub use operation::Operation;
+pub(crate) use references::dependencies_of;
 pub(crate) use resolved::Interpreter;
 use results::Replicas;
+#[cfg(feature = "offline")]
+pub(crate) use script::script_title;
 use settings::Settings;
 #[cfg(feature = "offline")]
 pub use testdata::TestCase;

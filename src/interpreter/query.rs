@@ -3,8 +3,8 @@
 use serde::de::Error as _;
 
 use super::results::Component;
-use super::{Dependency, Error, Interpreter, Interpreters, Operation};
-use crate::admission::Settings;
+use super::{Dependency, Interpreter, Interpreters, Operation};
+use crate::admission::{Failure, Settings};
 use crate::host::NoCluster;
 use crate::json::{self, Node};
 use crate::kinds::Kinds;
@@ -24,7 +24,7 @@ pub fn query(request: Node<'_>, settings: Settings<'_>, now: i64) -> Result<Stri
     let mut answer = vec![("enabled", enabled.to_string())];
     if enabled {
         let results = run(&interpreter, operation, object, request).map_err(|error| match error {
-            Error::Unreadable(error) => error,
+            Failure::Unreadable(error) => error,
             other => json::Error::custom(other),
         })?;
         answer.extend(operation.results().iter().copied().zip(results));
@@ -50,7 +50,7 @@ fn run(
     operation: Operation,
     object: Node<'_>,
     request: Node<'_>,
-) -> Result<Vec<String>, Error> {
+) -> Result<Vec<String>, Failure> {
     Ok(vec![match operation {
         Operation::InterpretReplica => {
             let replicas = interpreter.replicas(object)?;

@@ -1,8 +1,9 @@
 //! What a workload asks for.
 
+use super::schema;
 use crate::json::{self, Error, Node};
 use crate::k8s::Quantity;
-use crate::k8s::pod_resources::ResourceList;
+use crate::k8s::pod_resources::{PodResources, ResourceList};
 
 /// A number of identical Pods.
 #[derive(Debug, Clone)]
@@ -15,6 +16,21 @@ pub struct Replicas {
 }
 
 impl Replicas {
+    /// `count` Pods with this `spec`. `pod` has been read from it.
+    pub(super) fn of_pod(count: i64, pod: &PodResources, spec: Node<'_>) -> Result<Self, Error> {
+        let [affinity, selector, tolerations] = spec.fields(["affinity", "nodeSelector", "tolerations"])?;
+        let required = affinity.at(&["nodeAffinity", "requiredDuringSchedulingIgnoredDuringExecution"])?;
+        let mut claim = Vec::new();
+        for (key, value, schema) in [
+            ("hardNodeAffinity", required, schema::NODE_SELECTOR),
+            ("nodeSelector", selector, schema::LABELS),
+            ("tolerations", tolerations, schema::TOLERATIONS),
+        ] {
+            claim.extend(schema.conform_member(value)?.map(|json| (key, json)));
+        }
+        Ok(Self::requesting(count, pod.requests(), claim))
+    }
+
     /// `node_claim` holds the members of Karmada's `NodeClaim`.
     pub(super) fn requesting(count: i64, requests: ResourceList, node_claim: Vec<(&str, String)>) -> Self {
         let mut requirements = Vec::new();

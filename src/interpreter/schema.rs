@@ -67,13 +67,13 @@ pub const DEPENDENCIES: Schema = List(&Struct(&[
     ("labelSelector", Struct(&[("matchLabels", LABELS), ("matchExpressions", EXPRESSIONS)])),
 ]));
 
-pub const STATUS_ITEM: Schema = Struct(&[
+pub const STATUS_ITEMS: Schema = List(&Struct(&[
     ("clusterName", Text),
     ("status", Any),
     ("applied", Flag),
     ("appliedMessage", Text),
     ("health", Text),
-]);
+]));
 
 impl Schema {
     /// The JSON text of `value`, cut down to this type.

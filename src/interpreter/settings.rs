@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Operation;
 use super::customization::Customization;
-use super::script::{Engine, Script};
+use super::script::Engine;
 use crate::admission::{self, Mode};
 use crate::host::NoCluster;
 use crate::json::{Embedded, Error, Node};
@@ -39,7 +39,7 @@ pub fn check_settings(section: Node<'_>, _: admission::Settings<'_>, problems: &
             Ok(customization) => {
                 for operation in Operation::ALL {
                     // The script that spent the budget has been reported, and the rest are not to blame.
-                    if !engine.is_spent() {
+                    if !engine.sandbox.is_spent() {
                         problems.extend(check(&customization, operation, &engine).err());
                     }
                 }
@@ -50,6 +50,6 @@ pub fn check_settings(section: Node<'_>, _: admission::Settings<'_>, problems: &
 }
 
 fn check(customization: &Customization<'_>, operation: Operation, engine: &Engine<'_>) -> Result<(), Error> {
-    let Some(script) = Script::of(customization, operation, engine)? else { return Ok(()) };
-    script.check().map_err(|error| script.source.error(error))
+    let Some(script) = customization.script(operation)? else { return Ok(()) };
+    engine.check(&script).map_err(|error| script.source.error(script.describe(error)))
 }

@@ -1,6 +1,7 @@
 //! The size of a workload according to its scripts.
 
-use super::{Error, Interpreter, Operation, Replicas};
+use super::{Interpreter, Operation, Replicas};
+use crate::admission::Failure;
 use crate::json::Node;
 use crate::k8s::pod_resources::{Container, PodResources};
 use crate::kinds::{Pods, Size};
@@ -13,7 +14,7 @@ impl Interpreter<'_> {
 
     /// The count comes from InterpretReplica and the requests from InterpretComponent. Each stands in
     /// where the other is missing.
-    pub fn scripted_size<'o>(&self, object: Node<'o>) -> Result<Size<'o>, Error> {
+    pub fn scripted_size<'o>(&self, object: Node<'o>) -> Result<Size<'o>, Failure> {
         let field = if object.get("spec").get("replicas").is_null() { "spec" } else { "spec.replicas" };
         let has_components = self.has_script(Operation::InterpretComponent);
         let components = if has_components { self.components(object)? } else { Vec::new() };

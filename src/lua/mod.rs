@@ -9,7 +9,6 @@
 pub mod costs;
 #[allow(clippy::disallowed_types, reason = "this is the one module that may use the VM's own types")]
 mod engine;
-mod error;
 mod library;
 mod limits;
 mod number;
@@ -18,15 +17,14 @@ mod output;
 use std::cell::Cell;
 use std::fmt;
 
-pub use self::engine::{Call, Library, Result, Value, runtime_error};
-use self::engine::{Context, Vm};
-pub use self::error::{Error, Fault, InternalError};
+use self::engine::Vm;
+pub use self::engine::{Call, Error, Library, Result, Value, runtime_error};
 pub use self::output::EmptyValues;
 use self::output::Writer;
 
 /// Runs scripts. Each run gets a new Lua state, and all runs share one step budget.
 pub struct Sandbox {
-    extension: &'static Library,
+    extension: Library,
     steps_left: Cell<usize>,
 }
 
@@ -75,7 +73,7 @@ impl fmt::Display for ReturnValue {
 
 impl Sandbox {
     /// A sandbox whose scripts can load `extension` with `require`.
-    pub fn new(extension: &'static Library) -> Self {
+    pub fn new(extension: Library) -> Self {
         Self { extension, steps_left: Cell::new(limits::STEPS) }
     }
 
@@ -86,12 +84,12 @@ impl Sandbox {
 
     /// Runs the top level of `source`, and checks that it defines `function`.
     pub fn check(&self, source: &str, function: &str, now: i64) -> Result<(), Error> {
-        self.with_vm(now, |vm| load_function(vm, source, function).map(drop))
+        Vm::run(&self.steps_left, now, self.extension, |vm| load_function(vm, source, function).map(drop))
     }
 
     /// Runs the top level of a script, and then calls one of its functions.
     pub fn call(&self, invocation: &Invocation<'_>) -> Result<Returned, Error> {
-        self.with_vm(invocation.now, |vm| {
+        Vm::run(&self.steps_left, invocation.now, self.extension, |vm| {
             let function = load_function(vm, invocation.source, invocation.function)?;
             let mut inputs = Vec::new();
             let mut arguments = Vec::new();
@@ -106,7 +104,7 @@ impl Sandbox {
                 *value = match result {
                     Value::Nil => ReturnValue::Nil,
                     Value::Bool(value) => ReturnValue::Bool(value),
-                    Value::Number(value) => ReturnValue::Number(value),
+                    Value::Num(value) => ReturnValue::Number(value),
                     Value::Table(table) => {
                         let name = format!("the result of {}", invocation.function);
                         let writer = Writer::new(vm, invocation.empty_values, &inputs, &name);
@@ -116,15 +114,6 @@ impl Sandbox {
                 };
             }
             Ok(Returned { values, line: vm.line() })
-        })
-    }
-
-    fn with_vm<T>(&self, now: i64, work: impl FnOnce(&mut Vm<'_>) -> Result<T>) -> Result<T, Error> {
-        let context = Context::new(self.steps_left.get(), now, self.extension);
-        Vm::run(context, |vm| {
-            let result = work(vm).map_err(|error| vm.report(error));
-            self.steps_left.set(vm.budget().steps_left());
-            result
         })
     }
 }

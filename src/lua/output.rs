@@ -22,9 +22,9 @@ impl Call<'_> {
     /// This also charges for the caller's work of parsing and examining the text once.
     pub fn json_argument(&mut self, position: usize, name: &str) -> Result<String> {
         let table = self.table(position)?;
-        let steps_before = self.vm.budget().steps_left();
+        let steps_before = self.vm.steps_left();
         let json = Writer::new(&mut self.vm, EmptyValues::Drop, &[], name).write(table)?;
-        let steps_to_write = steps_before - self.vm.budget().steps_left();
+        let steps_to_write = steps_before - self.vm.steps_left();
         self.vm.charge(costs::process_json_argument(steps_to_write))?;
         Ok(json.unwrap_or_else(|| "{}".into()))
     }
@@ -65,13 +65,13 @@ impl<'a, 'vm> Writer<'a, 'vm> {
     }
 
     fn push(&mut self, text: &str) -> Result<()> {
-        self.vm.budget().require(self.text.len() + text.len() <= limits::RESULT, Limit::Result)?;
+        self.vm.require(self.text.len() + text.len() <= limits::RESULT, Limit::Result)?;
         self.text.push_str(text);
         self.vm.charge(costs::copy_bytes(text.len()))
     }
 
     fn push_string(&mut self, text: &str) -> Result<()> {
-        self.vm.budget().require(text.len() <= limits::RESULT, Limit::Result)?;
+        self.vm.require(text.len() <= limits::RESULT, Limit::Result)?;
         self.vm.charge(costs::scan_bytes(text.len()))?;
         self.push(&json::quote(text))
     }
@@ -96,8 +96,8 @@ impl<'a, 'vm> Writer<'a, 'vm> {
             }
             (_, Some(original)) if self.is_unchanged(value, original)? => self.push(original.raw())?,
             (Value::Bool(value), _) => self.push(if value { "true" } else { "false" })?,
-            (Value::Number(value), _) => self.number(value)?,
-            (Value::String(_), _) => {
+            (Value::Num(value), _) => self.number(value)?,
+            (Value::Str(_), _) => {
                 let text = String::from_utf8_lossy(self.vm.bytes(value)).into_owned();
                 self.push_string(&text)?;
             }
@@ -112,8 +112,8 @@ impl<'a, 'vm> Writer<'a, 'vm> {
         self.vm.charge(costs::compare_with_input(self.vm.bytes(value).len()))?;
         Ok(match (value, original.kind()) {
             (Value::Nil, Kind::Null) => true,
-            (Value::Number(value), Kind::Number) => original.raw().parse() == Ok(value),
-            (Value::String(_), Kind::String) => {
+            (Value::Num(value), Kind::Number) => original.raw().parse() == Ok(value),
+            (Value::Str(_), Kind::String) => {
                 original.text().is_ok_and(|text| text.as_bytes() == self.vm.bytes(value))
             }
             _ => false,
@@ -129,8 +129,8 @@ impl<'a, 'vm> Writer<'a, 'vm> {
 
     /// Writes a table. Returns false, and writes nothing, if it is empty and must be left out.
     fn table(&mut self, table: TableRef) -> Result<bool> {
-        self.vm.budget().require(self.path.len() < limits::LEVELS, Limit::Levels)?;
-        if !self.seen.insert(table.id()) {
+        self.vm.require(self.path.len() < limits::LEVELS, Limit::Levels)?;
+        if !self.seen.insert(table.index()) {
             return Err(self.error("a table that it already holds elsewhere; copy the table"));
         }
         let source = match self.empty_values {
@@ -182,11 +182,11 @@ impl<'a, 'vm> Writer<'a, 'vm> {
     fn object(&mut self, entries: Vec<(Value, Value)>, original: Option<Node<'_>>) -> Result<()> {
         let mut members = BTreeMap::new();
         for (key, value) in entries {
-            if !key.is_string() {
+            if !matches!(key, Value::Str(_)) {
                 return Err(self.error("a key that is neither a string nor a list index"));
             }
             let key = self.vm.bytes(key);
-            self.vm.budget().require(key.len() <= limits::RESULT, Limit::Result)?;
+            self.vm.require(key.len() <= limits::RESULT, Limit::Result)?;
             self.vm.charge(costs::write_json_key(key.len()))?;
             members.insert(String::from_utf8_lossy(key).into_owned(), value);
         }

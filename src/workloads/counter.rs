@@ -76,7 +76,7 @@ impl<'a> Counter<'a> {
     pub fn size(&self, interpreter: &Interpreter<'a>, object: Node<'a>) -> Result<Size<'a>, Failure> {
         match interpreter.kind().filter(|_| !interpreter.has_size_script()) {
             Some(kind) => self.built_in_size(kind, object),
-            None => Ok(interpreter.scripted_size(object)?),
+            None => interpreter.scripted_size(object),
         }
     }
 

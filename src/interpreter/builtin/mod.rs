@@ -1,18 +1,15 @@
 //! The interpreters that need no script: those of the table of kinds and of `workloadKinds`.
 
 mod aggregate;
-mod dependencies;
-mod edit;
 mod native;
-mod status;
+mod retain;
 
-pub use dependencies::dependencies_of;
 pub use native::Native;
 
-use super::pod::{self, Counting};
 use super::results::Component;
-use super::{Error, Operation, Replicas};
-use crate::json::{Edits, Node};
+use super::{Operation, Replicas};
+use crate::admission::Failure;
+use crate::k8s::pod_resources::PodResources;
 use crate::kinds::{Kind, NoReads, Workload};
 
 /// Whether `operation` needs no script for `kind`.
@@ -30,26 +27,21 @@ pub fn supports(kind: &Kind<'_>, operation: Operation) -> bool {
 
 /// The most Pods that run at once: for a DaemonSet on each node, for a CronJob in each Job.
 /// Only a kind with one Pod template has requirements here.
-pub fn replicas(workload: &Workload<'_>) -> Result<Replicas, Error> {
+pub fn replicas(workload: &Workload<'_>) -> Result<Replicas, Failure> {
     let count = workload.size(&NoReads)?.pods();
     Ok(match workload.kind.only_pod_set().and(workload.sets.first()) {
-        Some(set) => pod::replicas(count, set.template().spec()?, Counting::Kubernetes)?,
+        Some(set) => {
+            let spec = set.template().spec()?;
+            Replicas::of_pod(count, &PodResources::read(spec)?, spec)?
+        }
         None => Replicas::requesting(count, Default::default(), Default::default()),
     })
 }
 
-pub fn components(workload: &Workload<'_>) -> Result<Vec<Component>, Error> {
+pub fn components(workload: &Workload<'_>) -> Result<Vec<Component>, Failure> {
     let components = workload.size(&NoReads)?.sets.into_iter().map(|set| Component {
         replicas: Replicas::requesting(set.count, set.pod.requests(), Default::default()),
         name: set.name,
     });
     Ok(components.collect())
-}
-
-pub fn revise_replica(kind: &Kind<'_>, object: Node<'_>, replicas: i64) -> Result<String, Error> {
-    let mut edits = Edits::default();
-    if let Some(path) = kind.count_path() {
-        edits.set_path(object, &Vec::from_iter(path.split('.')), &replicas.to_string())?;
-    }
-    Ok(edits.apply(object))
 }

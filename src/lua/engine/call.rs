@@ -32,7 +32,7 @@ impl<'a> Call<'a> {
     /// An argument, or nil if there is none.
     pub fn argument(&self, position: usize) -> Value {
         if position <= self.argument_count {
-            self.vm.stack_value(self.base + position - 1)
+            self.vm.lua.stack_get(self.base + position - 1)
         } else {
             Value::Nil
         }
@@ -82,8 +82,8 @@ impl<'a> Call<'a> {
     /// A string, or the text of a number.
     pub fn string(&self, position: usize) -> Result<Cow<'_, [u8]>> {
         match self.argument(position) {
-            string @ Value::String(_) => Ok(self.vm.bytes(string).into()),
-            Value::Number(value) => {
+            string @ Value::Str(_) => Ok(self.vm.bytes(string).into()),
+            Value::Num(value) => {
                 self.vm.charge(costs::NUMBER_TO_TEXT)?;
                 Ok(number::to_text(value).into_bytes().into())
             }
@@ -112,8 +112,8 @@ impl<'a> Call<'a> {
 
     /// Adds a result.
     pub fn push(&mut self, value: Value) -> Result<()> {
-        self.vm.budget().require(self.result_count() < limits::VALUES, Limit::Values)?;
-        self.vm.lua.push(value.to_raw());
+        self.vm.require(self.result_count() < limits::VALUES, Limit::Values)?;
+        self.vm.lua.push(value);
         self.vm.charge(costs::push_result(self.result_count()))
     }
 
@@ -122,7 +122,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn push_number(&mut self, value: f64) -> Result<()> {
-        self.push(Value::Number(value))
+        self.push(Value::Num(value))
     }
 
     pub fn push_string(&mut self, bytes: impl AsRef<[u8]>) -> Result<()> {

@@ -10,7 +10,6 @@ use rilua::vm::proto::Proto;
 use rilua::{LuaError, ProtoRef};
 
 use super::goto::{is_goto, with_placeholders};
-use super::value::FunctionRef;
 use super::{Result, Value, Vm, VmError, codegen, runtime_error};
 use crate::lua::costs;
 use crate::lua::limits::{self, Limit};
@@ -21,7 +20,7 @@ pub const CHUNK_NAME: &str = "<string>";
 impl Vm<'_> {
     /// The function that runs the top level of `source`. Precompiled bytecode is not accepted.
     pub fn compile(&mut self, source: &str) -> Result<Value> {
-        self.budget().require(source.len() <= limits::SCRIPT, Limit::Script)?;
+        self.require(source.len() <= limits::SCRIPT, Limit::Script)?;
         self.charge(costs::read_source(source.len()))?;
         let source = source.strip_prefix('\u{feff}').unwrap_or(source).as_bytes();
         self.charge(cost_of_malformed_numbers(source))?;
@@ -36,7 +35,7 @@ impl Vm<'_> {
         })?;
         intern_constants(self, &mut proto)?;
         let chunk = LuaClosure::new(ProtoRef::new(proto), self.lua.global);
-        Ok(Value::Function(FunctionRef(self.lua.gc.alloc_closure(Closure::Lua(chunk)))))
+        Ok(Value::Function(self.lua.gc.alloc_closure(Closure::Lua(chunk))))
     }
 }
 
@@ -44,7 +43,7 @@ impl Vm<'_> {
 fn parser_error(vm: &Vm<'_>, error: LuaError) -> VmError {
     let is_too_deep = matches!(&error, LuaError::Syntax(error) if error.message.contains("syntax levels"));
     let error = syntax_error(vm, error);
-    if is_too_deep { vm.budget().stop(Limit::Expression) } else { error }
+    if is_too_deep { vm.stop(Limit::Expression) } else { error }
 }
 
 /// Converts an error, and makes its line the current one.
@@ -59,7 +58,7 @@ pub(super) fn syntax_error(vm: &Vm<'_>, error: LuaError) -> VmError {
 fn intern_constants(vm: &mut Vm<'_>, proto: &mut Proto) -> Result<()> {
     for (index, text) in proto.string_pool.drain(..) {
         if let Some(constant) = proto.constants.get_mut(index as usize) {
-            *constant = vm.new_string(&text)?.to_raw();
+            *constant = vm.new_string(&text)?;
         }
     }
     proto.protos.iter_mut().try_for_each(|inner| intern_constants(vm, ProtoRef::make_mut(inner)))
@@ -141,8 +140,7 @@ fn check_tokens(vm: &Vm<'_>, source: &[u8]) -> Result<bool> {
             _ => {}
         }
         scope.max_height = scope.max_height.max(scope.operators + scope.nested_height);
-        vm.budget()
-            .require(scope.max_height + outer_scopes.len() <= limits::EXPRESSION, Limit::Expression)?;
+        vm.require(scope.max_height + outer_scopes.len() <= limits::EXPRESSION, Limit::Expression)?;
         let lookup = if matches!(token, Token::Name(_)) { costs::resolve_name(scope.functions) } else { 0 };
         vm.charge(costs::COMPILE_TOKEN + lookup)?;
 

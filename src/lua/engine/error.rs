@@ -3,7 +3,6 @@
 use rilua::LuaError;
 
 use super::{CHUNK_NAME, Value, Vm};
-use crate::lua::error::{Error, Fault, InternalError};
 use crate::lua::number;
 
 /// A longer error message is cut to this many characters.
@@ -15,12 +14,30 @@ const DANGLING_REFERENCE_MESSAGES: [&str; 4] =
 
 pub type Result<T, E = VmError> = std::result::Result<T, E>;
 
+/// Why a script has no result.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The script did not compile, raised an error or reached a limit.
+    #[error("{0}")]
+    Script(String),
+    /// The engine failed, and the script is not the cause.
+    #[error("internal error in the Lua engine: {0}; this is a bug in tidewaiter, not in the script")]
+    Internal(String),
+}
+
+impl Error {
+    /// An error in a script. `line` counts from its first line, and is zero if the error belongs to none.
+    pub fn at(line: u32, message: String) -> Self {
+        Self::Script(if line == 0 { message } else { format!("line {line}: {message}") })
+    }
+}
+
 /// An error that is unwinding a script.
 #[derive(Debug)]
 pub enum VmError {
     /// An ordinary Lua error. This is the only kind that `pcall` catches.
     Runtime(String),
-    /// The script has reached a limit. The [`Budget`](super::Budget) records which one.
+    /// The script has reached a limit. The context records which one.
     Limit,
     /// An invariant of the engine is broken. This is a bug here or in rilua, not in the script.
     Internal(String),
@@ -66,29 +83,29 @@ impl VmError {
 impl Vm<'_> {
     /// The error that raises a Lua value, as `error(value)` does.
     pub fn raise(&mut self, value: Value) -> VmError {
-        self.lua.error_object = Some(value.to_raw());
+        self.lua.error_object = Some(value);
         runtime_error("")
     }
 
     /// What to tell the user about the error that ended the script.
-    pub fn report(&self, error: VmError) -> Error {
-        let message = match (error, self.budget().reached()) {
-            (VmError::Internal(problem), _) => return Error::Internal(InternalError(problem)),
+    pub(super) fn report(&self, error: VmError) -> Error {
+        let message = match (error, self.context.reached.get()) {
+            (VmError::Internal(problem), _) => return Error::Internal(problem),
             (_, Some(limit)) => limit.to_string(),
             (VmError::Limit, None) => {
-                return Error::Internal(InternalError("the script was stopped before any limit".into()));
+                return Error::Internal("the script was stopped before any limit".into());
             }
             (VmError::Runtime(message), None) => self.raised_message().unwrap_or(message),
         };
         let (line, message) = split_position(&message).unwrap_or((self.line(), &message));
-        Error::Script(Fault { line, message: one_short_line(message) })
+        Error::at(line, one_short_line(message))
     }
 
     /// The value that was passed to [`Self::raise`], as text.
     fn raised_message(&self) -> Option<String> {
-        Some(match Value::from_raw(self.lua.error_object?) {
-            string @ Value::String(_) => String::from_utf8_lossy(self.bytes(string)).into(),
-            Value::Number(value) => number::to_text(value),
+        Some(match self.lua.error_object? {
+            string @ Value::Str(_) => String::from_utf8_lossy(self.bytes(string)).into(),
+            Value::Num(value) => number::to_text(value),
             other => format!("the script raised a {} value as its error", other.type_name()),
         })
     }

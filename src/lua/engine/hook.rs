@@ -6,9 +6,9 @@
 use rilua::vm::closure::{Closure, RustClosure};
 use rilua::vm::instructions::{Instruction, OpCode, index_k, is_k};
 use rilua::vm::state::{LuaState, MASK_COUNT};
-use rilua::{LuaResult, ProtoRef, Val};
+use rilua::{LuaResult, ProtoRef};
 
-use super::{Context, Result, TableRef, Value, Vm, VmError, internal_error, runtime_error};
+use super::{Context, Result, Value, Vm, internal_error, runtime_error};
 use crate::lua::limits::{self, Limit};
 use crate::lua::{costs, number};
 
@@ -23,7 +23,7 @@ pub(super) enum PendingAction {
 
 pub(super) fn install(lua: &mut LuaState) {
     let function = lua.gc.alloc_closure(Closure::Rust(RustClosure::new(hook, "")));
-    lua.hook.hook_func = Val::Function(function);
+    lua.hook.hook_func = Value::Function(function);
     // A count hook with a count of 1 runs before every instruction.
     lua.hook.hook_mask = MASK_COUNT;
     lua.hook.base_hook_count = 1;
@@ -38,14 +38,14 @@ fn hook(lua: &mut LuaState) -> LuaResult<u32> {
 }
 
 #[inline(always)]
-fn before_instruction(lua: &mut LuaState) -> Result<(), VmError> {
+fn before_instruction(lua: &mut LuaState) -> Result<()> {
     let context = Context::of(lua)?;
     let next = NextInstruction::of(lua).ok_or_else(|| internal_error("the hook found no instruction"))?;
     let vm = &mut Vm { lua, context: &context };
     match context.pending_action.take() {
-        Some(PendingAction::ReplaceResult { slot, value }) => vm.lua.stack_set(slot, Val::Num(value)),
+        Some(PendingAction::ReplaceResult { slot, value }) => vm.lua.stack_set(slot, Value::Num(value)),
         Some(PendingAction::ChargeForString { slot, strings_before }) => {
-            vm.charge_for_interning(vm.stack_value(slot), strings_before)?;
+            vm.charge_for_interning(vm.lua.stack_get(slot), strings_before)?;
         }
         None => {}
     }
@@ -53,8 +53,8 @@ fn before_instruction(lua: &mut LuaState) -> Result<(), VmError> {
     context.position.set(next.position);
     vm.charge(costs::INSTRUCTION)?;
     // The hook's own call adds one to both counts.
-    context.budget.require(vm.lua.ci <= limits::FRAMES + 1, Limit::Frames)?;
-    context.budget.require(vm.lua.call_depth <= limits::CALLBACKS + 1, Limit::Callbacks)?;
+    vm.require(vm.lua.ci <= limits::FRAMES + 1, Limit::Frames)?;
+    vm.require(vm.lua.call_depth <= limits::CALLBACKS + 1, Limit::Callbacks)?;
     vm.charge_for_allocations()?;
     next.prepare(vm)
 }
@@ -77,7 +77,7 @@ impl NextInstruction {
         // The top frame is the hook's, and the script's program counter has already moved on by one.
         let frame = lua.call_stack.get(lua.ci.checked_sub(1)?)?;
         let position = frame.saved_pc.checked_sub(1)?;
-        let Val::Function(function) = lua.stack_get(frame.func) else { return None };
+        let Value::Function(function) = lua.stack_get(frame.func) else { return None };
         let proto = &lua.gc.closures.get(function)?.as_lua()?.proto;
         Some(Self {
             instruction: Instruction::from_raw(*proto.code.get(position)?),
@@ -93,29 +93,19 @@ impl NextInstruction {
         self.base + register as usize
     }
 
-    fn constant(&self, index: u32) -> Val {
-        self.proto.constants.get(index as usize).copied().unwrap_or(Val::Nil)
+    fn constant(&self, index: u32) -> Value {
+        self.proto.constants.get(index as usize).copied().unwrap_or(Value::Nil)
     }
 
     /// The register or the constant that a field of the instruction names.
     #[inline(always)]
-    fn raw_operand(&self, vm: &Vm<'_>, field: u32) -> Val {
+    fn operand(&self, vm: &Vm<'_>, field: u32) -> Value {
         if is_k(field) { self.constant(index_k(field)) } else { vm.lua.stack_get(self.slot(field)) }
     }
 
     #[inline(always)]
-    fn operand(&self, vm: &Vm<'_>, field: u32) -> Value {
-        Value::from_raw(self.raw_operand(vm, field))
-    }
-
-    #[inline(always)]
-    fn table_operand(&self, vm: &Vm<'_>, field: u32) -> Option<TableRef> {
-        if let Val::Table(table) = self.raw_operand(vm, field) { Some(TableRef(table)) } else { None }
-    }
-
-    #[inline(always)]
     fn is_string(&self, vm: &Vm<'_>, field: u32) -> bool {
-        matches!(self.raw_operand(vm, field), Val::Str(_))
+        matches!(self.operand(vm, field), Value::Str(_))
     }
 
     /// How many values a call or a table constructor takes. If B is 0, it takes all that are above A.
@@ -139,28 +129,28 @@ impl NextInstruction {
         let (a, b, c) = (self.instruction.a(), self.instruction.b(), self.instruction.c());
         match self.instruction.opcode() {
             OpCode::GetTable | OpCode::OpSelf => {
-                if let Some(table) = self.table_operand(vm, b) {
+                if let Value::Table(table) = self.operand(vm, b) {
                     vm.load_if_lazy(table)?;
                     vm.charge_for_lookup(self.operand(vm, c))?;
                 }
             }
             OpCode::SetTable => {
-                if let Some(table) = self.table_operand(vm, a) {
+                if let Value::Table(table) = self.operand(vm, a) {
                     vm.before_set(table, self.operand(vm, b), self.operand(vm, c))?;
                 }
             }
             OpCode::SetGlobal => {
-                let name = Value::from_raw(self.constant(self.instruction.bx()));
+                let name = self.constant(self.instruction.bx());
                 vm.before_set(vm.globals(), name, self.operand(vm, a))?;
             }
             OpCode::SetList => {
-                if let Some(table) = self.table_operand(vm, a) {
+                if let Value::Table(table) = self.operand(vm, a) {
                     vm.before_set_list(table);
                 }
                 vm.charge(costs::set_list(self.value_count(vm)))?;
             }
             OpCode::Len => {
-                if let Some(table) = self.table_operand(vm, b) {
+                if let Value::Table(table) = self.operand(vm, b) {
                     let length = vm.length(table)?;
                     self.replace_result(vm, length as f64);
                 }
@@ -177,7 +167,7 @@ impl NextInstruction {
                 self.string_arithmetic(vm, self.operand(vm, b), self.operand(vm, c))?;
             }
             OpCode::Unm if self.is_string(vm, b) => {
-                self.string_arithmetic(vm, Value::Number(0.0), self.operand(vm, b))?;
+                self.string_arithmetic(vm, Value::Num(0.0), self.operand(vm, b))?;
             }
             OpCode::ForPrep if (a..a + 3).any(|register| self.is_string(vm, register)) => {
                 return Err(runtime_error(
@@ -186,7 +176,7 @@ impl NextInstruction {
             }
             OpCode::VarArg => {
                 let count = self.base - self.function_slot;
-                vm.budget().require(count <= limits::VALUES, Limit::Values)?;
+                vm.require(count <= limits::VALUES, Limit::Values)?;
                 vm.charge(costs::vararg(count))?;
             }
             OpCode::Call | OpCode::TailCall => vm.charge(costs::call(self.value_count(vm)))?,
@@ -203,13 +193,13 @@ impl NextInstruction {
         let mut size: usize = 0;
         for slot in self.slot(self.instruction.b())..=self.slot(self.instruction.c()) {
             // The operands are copies in temporary registers, so this changes no variable.
-            if let Value::Number(value) = vm.stack_value(slot) {
+            if let Value::Num(value) = vm.lua.stack_get(slot) {
                 vm.charge(costs::NUMBER_TO_TEXT)?;
                 let text = vm.new_string(number::to_text(value).as_bytes())?;
-                vm.lua.stack_set(slot, text.to_raw());
+                vm.lua.stack_set(slot, text);
             }
             vm.charge(costs::CONCAT_OPERAND)?;
-            size = size.saturating_add(vm.bytes(vm.stack_value(slot)).len());
+            size = size.saturating_add(vm.bytes(vm.lua.stack_get(slot)).len());
         }
         vm.check_memory(size)?;
         let (slot, strings_before) = (self.slot(self.instruction.a()), vm.string_count());

@@ -75,7 +75,7 @@ impl Vm<'_> {
         Ok(match node.kind() {
             Kind::Null => Value::Nil,
             Kind::Bool => Value::Bool(node.raw() == "true"),
-            Kind::Number => Value::Number(self.load_number(node.raw())),
+            Kind::Number => Value::Num(self.load_number(node.raw())),
             Kind::String => self.new_string(node.text()?.as_bytes())?,
             Kind::List | Kind::Object => {
                 let source = JsonSource { document: Rc::clone(document), value: node.decode()? };
@@ -112,7 +112,7 @@ impl Vm<'_> {
         if node.kind() == Kind::List {
             for (position, item) in node.items()?.filter(|item| !item.is_null()).enumerate() {
                 let value = self.load_value(&source.document, item)?;
-                self.set(table, Value::Number((position + 1) as f64), value)?;
+                self.set(table, Value::Num((position + 1) as f64), value)?;
             }
             return Ok(());
         }

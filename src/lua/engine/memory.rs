@@ -3,7 +3,6 @@
 //! The collector cannot see a value that only Rust holds. So rilua's automatic collection is off, and
 //! the hook collects between two instructions, when the script's values are all on the Lua stack.
 
-use rilua::Val;
 use rilua::vm::gc::collector::{EST_CLOSURE_SIZE, EST_STRING_SIZE, EST_TABLE_SIZE, EST_UPVALUE_SIZE};
 use rilua::vm::table::Table;
 
@@ -21,7 +20,7 @@ impl Vm<'_> {
     pub fn check_memory(&self, bytes: usize) -> Result<()> {
         let fits = self.context.live_bytes.get().saturating_add(bytes) <= limits::MEMORY
             && self.lua.gc.total_alloc().saturating_add(bytes) <= MAX_HEAP_BYTES;
-        self.budget().require(fits, Limit::Memory)
+        self.require(fits, Limit::Memory)
     }
 
     /// Runs `work`, and keeps the collector from freeing `values` until it returns.
@@ -30,15 +29,15 @@ impl Vm<'_> {
         values: &[Value],
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        self.check_memory(values.len().saturating_mul(size_of::<Val>()))?;
+        self.check_memory(values.len().saturating_mul(size_of::<Value>()))?;
         let mut holder = Table::with_sizes(values.len(), 0);
         for (position, value) in values.iter().enumerate() {
-            let index = Val::Num((position + 1) as f64);
-            holder.raw_set(index, value.to_raw(), &self.lua.gc.string_arena).map_err(VmError::from_raw)?;
+            let index = Value::Num((position + 1) as f64);
+            holder.raw_set(index, *value, &self.lua.gc.string_arena).map_err(VmError::from_raw)?;
         }
         let holder = self.lua.gc.alloc_table(holder);
         let top = self.lua.top;
-        self.lua.push(Val::Table(holder));
+        self.lua.push(Value::Table(holder));
         // After an error, `protected_call` restores the stack.
         let result = work(self)?;
         self.lua.top = top;

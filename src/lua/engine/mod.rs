@@ -1,7 +1,7 @@
 //! The only module that uses rilua, which compiles scripts and runs their bytecode.
 //!
-//! Everything that has a type of rilua's is `pub(super)` or private. The rest of the crate works with
-//! [`Value`], [`Vm`] and [`Call`], and so cannot reach a table or the stack without the checks here. `clippy.toml` keeps it so.
+//! rilua's state is `pub(super)`. The rest of the crate works with [`Value`], [`Vm`] and [`Call`], and so cannot
+//! reach a table or the stack without the checks here. `clippy.toml` keeps it so.
 //!
 //! | File | Job |
 //! |---|---|
@@ -46,7 +46,6 @@
 //!    raise its cost in `costs.rs`.
 //! 5. Update the differences from Karmada in docs/interpreters.md.
 
-mod budget;
 mod call;
 mod codegen;
 mod compile;
@@ -60,14 +59,19 @@ mod strings;
 mod table;
 #[cfg(test)]
 mod tests;
-mod value;
 mod vm;
 
-pub use budget::Budget;
 pub use call::Call;
 pub use compile::CHUNK_NAME;
-pub use error::{Result, VmError, internal_error, runtime_error};
+pub use error::{Error, Result, VmError, internal_error, runtime_error};
 pub use input::{Input, JsonSource};
-pub use native::Library;
-pub use value::{TableRef, Value};
-pub use vm::{Context, Vm};
+pub use native::{Library, NativeFunction};
+use vm::Context;
+pub use vm::Vm;
+
+/// A Lua value. Strings, tables and functions are references, which only their [`Vm`] can follow. Strings are
+/// interned, so equal strings have equal references. A script never holds userdata or a thread.
+pub type Value = rilua::Val;
+
+/// A table. No other live table has the same `index()`.
+pub type TableRef = rilua::vm::gc::arena::GcRef<rilua::vm::table::Table>;

@@ -3,7 +3,6 @@
 //! rilua hashes only some bytes of a long string, so a script can easily make many with the same hash.
 //! The engine counts the long strings that have each hash, and charges for the extra comparisons.
 
-use super::value::StringRef;
 use super::{Result, Value, Vm};
 use crate::lua::costs;
 
@@ -14,16 +13,14 @@ impl Vm<'_> {
     /// The bytes of a string. For any other value they are empty.
     pub fn bytes(&self, value: Value) -> &[u8] {
         match value {
-            Value::String(string) => {
-                self.lua.gc.string_arena.get(string.0).map_or(&[], |string| string.data())
-            }
+            Value::Str(string) => self.lua.gc.string_arena.get(string).map_or(&[], |string| string.data()),
             _ => &[],
         }
     }
 
     pub fn new_string(&mut self, bytes: &[u8]) -> Result<Value> {
         let strings_before = self.string_count();
-        let string = Value::String(StringRef(self.lua.gc.intern_string(bytes)));
+        let string = Value::Str(self.lua.gc.intern_string(bytes));
         if bytes.len() >= LONG_STRING_BYTES {
             self.charge_for_interning(string, strings_before)?;
         }
@@ -68,8 +65,8 @@ impl Vm<'_> {
     }
 
     fn long_string_hash(&self, value: Value) -> Option<u32> {
-        let Value::String(string) = value else { return None };
-        let string = self.lua.gc.string_arena.get(string.0)?;
+        let Value::Str(string) = value else { return None };
+        let string = self.lua.gc.string_arena.get(string)?;
         (string.len() >= LONG_STRING_BYTES).then(|| string.hash())
     }
 }

@@ -6,7 +6,6 @@
 
 use std::collections::BTreeSet;
 
-use rilua::Val;
 use rilua::vm::metatable::type_tag;
 use rilua::vm::table::Table;
 
@@ -44,20 +43,20 @@ type KeyId = (usize, u64);
 fn key_id(key: Value) -> KeyId {
     let reference = |index: u32, generation: u32| u64::from(index) << 32 | u64::from(generation);
     let bits = match key {
-        Value::Nil => 0,
         Value::Bool(value) => value.into(),
         // Adding zero turns -0 into 0, which is the same key.
-        Value::Number(value) => (value + 0.0).to_bits(),
-        Value::String(string) => reference(string.0.index(), string.0.generation()),
-        Value::Table(table) => reference(table.0.index(), table.0.generation()),
-        Value::Function(function) => reference(function.0.index(), function.0.generation()),
+        Value::Num(value) => (value + 0.0).to_bits(),
+        Value::Str(string) => reference(string.index(), string.generation()),
+        Value::Table(table) => reference(table.index(), table.generation()),
+        Value::Function(function) => reference(function.index(), function.generation()),
+        _ => 0,
     };
-    (type_tag(key.to_raw()), bits)
+    (type_tag(key), bits)
 }
 
 /// The key as a list index, counted from 1, if it is one.
 fn list_index(key: Value) -> Option<usize> {
-    let Value::Number(number) = key else { return None };
+    let Value::Num(number) = key else { return None };
     let index = number as usize;
     (index as f64 == number && (1..=MAX_INDEX).contains(&index)).then_some(index)
 }
@@ -70,7 +69,7 @@ fn freed_table() -> VmError {
 impl Vm<'_> {
     /// An empty table with room for `keys` keys.
     pub fn new_table(&mut self, keys: usize) -> TableRef {
-        TableRef(self.lua.gc.alloc_table(Table::with_sizes(0, keys)))
+        self.lua.gc.alloc_table(Table::with_sizes(0, keys))
     }
 
     /// Makes room for `keys` keys in a table that is still empty.
@@ -83,7 +82,7 @@ impl Vm<'_> {
     #[inline(always)]
     pub(super) fn try_info<T>(&self, table: TableRef, access: impl FnOnce(&mut TableInfo) -> T) -> Option<T> {
         let mut tables = self.context.tables.borrow_mut();
-        let info = tables.get_mut(table.id() as usize)?.as_deref_mut()?;
+        let info = tables.get_mut(table.index() as usize)?.as_deref_mut()?;
         if info.table == table { Some(access(info)) } else { None }
     }
 
@@ -93,11 +92,11 @@ impl Vm<'_> {
     }
 
     fn raw(&self, table: TableRef) -> Result<&Table> {
-        self.lua.gc.tables.get(table.0).ok_or_else(freed_table)
+        self.lua.gc.tables.get(table).ok_or_else(freed_table)
     }
 
     fn raw_get(&self, table: TableRef, key: Value) -> Result<Value> {
-        Ok(Value::from_raw(self.raw(table)?.get(key.to_raw(), &self.lua.gc.string_arena)))
+        Ok(self.raw(table)?.get(key, &self.lua.gc.string_arena))
     }
 
     /// Makes sure that a table has its record, and that its members are loaded.
@@ -123,7 +122,7 @@ impl Vm<'_> {
             source: None,
             is_lazy: false,
         };
-        let id = table.id() as usize;
+        let id = table.index() as usize;
         let mut tables = self.context.tables.borrow_mut();
         if tables.len() <= id {
             tables.resize_with(id + 1, || None);
@@ -137,7 +136,7 @@ impl Vm<'_> {
             self.resize(table, array_size, 0, &[])?;
         }
         for (key, value) in entries {
-            self.set(table, Value::from_raw(key), Value::from_raw(value))?;
+            self.set(table, key, value)?;
         }
         Ok(())
     }
@@ -148,7 +147,7 @@ impl Vm<'_> {
         table: TableRef,
         array_size: usize,
         hash_size: usize,
-        entries: &[(Val, Val)],
+        entries: &[(Value, Value)],
     ) -> Result<()> {
         self.charge(costs::resize_table(
             array_size + hash_size,
@@ -156,19 +155,19 @@ impl Vm<'_> {
             entries.len(),
         ))?;
         // A node of the hash part holds a key and a value.
-        self.check_memory((array_size + hash_size * 2).saturating_mul(size_of::<Val>()))?;
+        self.check_memory((array_size + hash_size * 2).saturating_mul(size_of::<Value>()))?;
         let mut new = Table::with_sizes(array_size, hash_size);
         let (old, strings) = (self.raw(table)?, &self.lua.gc.string_arena);
         for (position, value) in old.array_slice().iter().enumerate() {
-            new.raw_set(Val::Num((position + 1) as f64), *value, strings).map_err(VmError::from_raw)?;
+            new.raw_set(Value::Num((position + 1) as f64), *value, strings).map_err(VmError::from_raw)?;
         }
         for (key, value) in entries {
-            self.charge_for_lookup(Value::from_raw(*key))?;
+            self.charge_for_lookup(*key)?;
             new.raw_set(*key, *value, strings).map_err(VmError::from_raw)?;
         }
         let growth = new.estimated_memory().saturating_sub(old.estimated_memory());
         self.lua.gc.gc_state.track_alloc(growth);
-        *self.lua.gc.tables.get_mut(table.0).ok_or_else(freed_table)? = new;
+        *self.lua.gc.tables.get_mut(table).ok_or_else(freed_table)? = new;
         self.info(table, |info| info.used_nodes = entries.len())
     }
 
@@ -192,7 +191,7 @@ impl Vm<'_> {
             }
             return self.info(table, |info| info.max_length = info.max_length.max(index));
         }
-        if key.is_nil() || matches!(key, Value::Number(number) if number.is_nan()) {
+        if key.is_nil() || matches!(key, Value::Num(number) if number.is_nan()) {
             // These are not valid keys. rilua raises the error when it tries the write.
             return Ok(());
         }
@@ -228,8 +227,8 @@ impl Vm<'_> {
     pub fn set(&mut self, table: TableRef, key: Value, value: Value) -> Result<()> {
         self.before_set(table, key, value)?;
         let gc = &mut self.lua.gc;
-        let raw = gc.tables.get_mut(table.0).ok_or_else(freed_table)?;
-        raw.raw_set(key.to_raw(), value.to_raw(), &gc.string_arena).map_err(VmError::from_raw)
+        let raw = gc.tables.get_mut(table).ok_or_else(freed_table)?;
+        raw.raw_set(key, value, &gc.string_arena).map_err(VmError::from_raw)
     }
 
     pub fn get(&mut self, table: TableRef, key: Value) -> Result<Value> {
@@ -263,7 +262,7 @@ impl Vm<'_> {
     pub fn elements(&mut self, table: TableRef) -> Result<Vec<Value>> {
         let length = self.length(table)?;
         self.charge(costs::scan_slots(length))?;
-        Ok(self.raw(table)?.array_slice()[..length].iter().copied().map(Value::from_raw).collect())
+        Ok(self.raw(table)?.array_slice()[..length].to_vec())
     }
 
     /// The entries whose keys are not list indexes, in insertion order.
@@ -294,7 +293,7 @@ impl Vm<'_> {
         };
         self.charge(costs::scan_slots(holes))?;
         let index = previous_index + holes + 1;
-        Ok(Some((Value::Number(index as f64), Value::from_raw(rest[holes]))))
+        Ok(Some((Value::Num(index as f64), rest[holes])))
     }
 
     /// The first entry at or after `position` in the key order that has not been deleted.

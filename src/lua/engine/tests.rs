@@ -2,14 +2,13 @@
 //!
 //! No script can break an invariant, so these tests pass in a library that does.
 
-use rilua::Val;
 use rstest::rstest;
 
 use super::vm::CONTEXT_SLOT;
 use super::{Call, Library, Result, Value, VmError, runtime_error};
 use crate::lua::{Error, Sandbox};
 
-static BROKEN: Library = Library {
+const BROKEN: Library = Library {
     name: "broken",
     functions: &[
         ("lose_context", lose_context),
@@ -21,19 +20,19 @@ static BROKEN: Library = Library {
 };
 
 fn lose_context(call: &mut Call<'_>) -> Result<()> {
-    call.vm.lua.stack_set(CONTEXT_SLOT, Val::Nil);
+    call.vm.lua.stack_set(CONTEXT_SLOT, Value::Nil);
     Ok(())
 }
 
 fn freed_table(call: &mut Call<'_>) -> Result<()> {
     let table = call.vm.new_table(0);
-    call.vm.lua.gc.tables.free(table.0);
+    call.vm.lua.gc.tables.free(table);
     call.push(Value::Table(table))
 }
 
 fn run(body: &str) -> Result<(), Error> {
     let source = format!("local broken = require('broken') function F() end {body}");
-    Sandbox::new(&BROKEN).check(&source, "F", 0)
+    Sandbox::new(BROKEN).check(&source, "F", 0)
 }
 
 #[rstest]
@@ -47,7 +46,7 @@ fn a_broken_invariant_is_an_internal_error(
     #[case] problem: &str,
     #[values("BODY", "pcall(function() BODY end)", "xpcall(function() BODY end, print)")] wrapper: &str,
 ) {
-    let Err(Error::Internal(error)) = run(&wrapper.replace("BODY", statement)) else {
+    let Err(error @ Error::Internal(_)) = run(&wrapper.replace("BODY", statement)) else {
         panic!("expected an internal error");
     };
     assert_eq!(
@@ -62,7 +61,7 @@ fn a_broken_invariant_is_an_internal_error(
 #[case("broken.raise()", "line 1: an ordinary error")]
 #[case::imitating_rilua("error('invalid table reference', 0)", "line 1: invalid table reference")]
 fn any_other_error_belongs_to_the_script(#[case] statement: &str, #[case] message: &str) {
-    let Err(Error::Script(fault)) = run(statement) else { panic!("expected a script error") };
+    let Err(fault @ Error::Script(_)) = run(statement) else { panic!("expected a script error") };
     assert_eq!(fault.to_string(), message);
     run(&format!("assert(not pcall(function() {statement} end))")).unwrap();
 }

@@ -4,7 +4,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rilua::Val;
 use rilua::vm::callinfo::LUA_MULTRET;
 use rilua::vm::metatable::type_tag;
 use rilua::vm::state::LuaState;
@@ -12,7 +11,7 @@ use rilua::vm::value::Userdata;
 
 use super::hook::{self, PendingAction};
 use super::table::TableInfo;
-use super::{Budget, Library, Result, TableRef, Value, VmError, internal_error};
+use super::{Error, Library, NativeFunction, Result, TableRef, Value, VmError, internal_error};
 use crate::lua::limits::{self, Limit};
 use crate::lua::{costs, number};
 
@@ -20,52 +19,38 @@ use crate::lua::{costs, number};
 pub(super) const CONTEXT_SLOT: usize = 0;
 
 /// What the engine knows about one run of a script, besides the Lua state.
-pub struct Context {
-    pub(super) budget: Budget,
+#[derive(Default)]
+pub(super) struct Context {
+    steps_left: Cell<usize>,
+    /// The limit that has stopped the script.
+    pub reached: Cell<Option<Limit>>,
     /// Seconds since the Unix epoch.
     now: i64,
-    extension: &'static Library,
+    extension: Library,
     /// The line of the latest instruction.
-    pub(super) line: Cell<u32>,
+    pub line: Cell<u32>,
     /// The position in its function of the instruction that ran last.
-    pub(super) position: Cell<usize>,
-    pub(super) pending_action: Cell<Option<PendingAction>>,
-    /// The libraries that functions have been made from.
-    pub(super) libraries: RefCell<Vec<&'static Library>>,
-    /// Indexed by [`TableRef::id`].
-    pub(super) tables: RefCell<Vec<Option<Box<TableInfo>>>>,
+    pub position: Cell<usize>,
+    pub pending_action: Cell<Option<PendingAction>>,
+    /// Each native function that has been made. Making one costs steps, which bounds this list.
+    pub functions: RefCell<Vec<(&'static str, NativeFunction)>>,
+    /// Indexed by the table's own index.
+    pub tables: RefCell<Vec<Option<Box<TableInfo>>>>,
     /// The text of input integers that a double cannot hold. The key is the bits of the nearest double.
-    pub(super) large_integers: RefCell<BTreeMap<u64, String>>,
+    pub large_integers: RefCell<BTreeMap<u64, String>>,
     /// How many long strings have each hash.
-    pub(super) strings_per_hash: RefCell<BTreeMap<u32, usize>>,
+    pub strings_per_hash: RefCell<BTreeMap<u32, usize>>,
     /// The size of the heap when allocations were last charged.
-    pub(super) charged_bytes: Cell<usize>,
+    pub charged_bytes: Cell<usize>,
     /// The size of the heap after the last garbage collection.
-    pub(super) live_bytes: Cell<usize>,
+    pub live_bytes: Cell<usize>,
 }
 
 impl Context {
-    pub fn new(steps: usize, now: i64, extension: &'static Library) -> Self {
-        Self {
-            budget: Budget::new(steps),
-            now,
-            extension,
-            line: Cell::default(),
-            position: Cell::default(),
-            pending_action: Cell::default(),
-            libraries: RefCell::default(),
-            tables: RefCell::default(),
-            large_integers: RefCell::default(),
-            strings_per_hash: RefCell::default(),
-            charged_bytes: Cell::default(),
-            live_bytes: Cell::default(),
-        }
-    }
-
     /// Finds the context in a callback, to which rilua passes only the state.
     #[inline(always)]
-    pub(super) fn of(lua: &LuaState) -> Result<Rc<Self>> {
-        if let Val::Userdata(holder) = lua.stack_get(CONTEXT_SLOT)
+    pub fn of(lua: &LuaState) -> Result<Rc<Self>> {
+        if let Value::Userdata(holder) = lua.stack_get(CONTEXT_SLOT)
             && let Some(context) = lua.gc.userdata.get(holder).and_then(Userdata::downcast_ref::<Rc<Self>>)
         {
             return Ok(Rc::clone(context));
@@ -81,28 +66,49 @@ pub struct Vm<'a> {
 }
 
 impl Vm<'_> {
-    /// Runs `work` on a new Lua state, which has no libraries yet.
-    pub fn run<T>(context: Context, work: impl FnOnce(&mut Vm<'_>) -> T) -> T {
-        let context = Rc::new(context);
+    /// Runs `work` on a new Lua state, which has no libraries yet. What it spends is taken from `steps_left`.
+    pub fn run<T>(
+        steps_left: &Cell<usize>,
+        now: i64,
+        extension: Library,
+        work: impl FnOnce(&mut Vm<'_>) -> Result<T>,
+    ) -> Result<T, Error> {
+        let context =
+            Rc::new(Context { steps_left: steps_left.clone(), now, extension, ..Context::default() });
         let mut lua = LuaState::new();
         let holder = lua.gc.alloc_userdata(Userdata::new(Box::new(Rc::clone(&context))));
-        lua.stack_set(CONTEXT_SLOT, Val::Userdata(holder));
-        lua.rng_state = context.now as u64;
+        lua.stack_set(CONTEXT_SLOT, Value::Userdata(holder));
+        lua.rng_state = now as u64;
         let mut vm = Vm { lua: &mut lua, context: &context };
         vm.disable_automatic_collection();
         hook::install(vm.lua);
-        work(&mut vm)
+        let result = work(&mut vm).map_err(|error| vm.report(error));
+        steps_left.set(vm.steps_left());
+        result
     }
 
-    #[inline(always)]
-    pub fn budget(&self) -> &Budget {
-        &self.context.budget
+    pub fn steps_left(&self) -> usize {
+        self.context.steps_left.get()
     }
 
-    /// Short for [`Budget::charge`].
+    /// Subtracts a cost from [`costs`]. Stops the script if no step is left.
     #[inline(always)]
     pub fn charge(&self, steps: usize) -> Result<()> {
-        self.budget().charge(steps)
+        let left = self.context.steps_left.get().saturating_sub(steps);
+        self.context.steps_left.set(left);
+        self.require(left > 0, Limit::Steps)
+    }
+
+    /// Stops the script unless it is within `limit`.
+    #[inline(always)]
+    pub fn require(&self, is_within: bool, limit: Limit) -> Result<()> {
+        if is_within { Ok(()) } else { Err(self.stop(limit)) }
+    }
+
+    /// Records the limit, and returns the error that stops the script.
+    pub fn stop(&self, limit: Limit) -> VmError {
+        self.context.reached.set(Some(limit));
+        VmError::Limit
     }
 
     /// Seconds since the Unix epoch. The time does not change while a script runs.
@@ -111,7 +117,7 @@ impl Vm<'_> {
     }
 
     /// The library that the sandbox's caller passed in.
-    pub fn extension(&self) -> &'static Library {
+    pub fn extension(&self) -> Library {
         self.context.extension
     }
 
@@ -126,12 +132,12 @@ impl Vm<'_> {
     }
 
     pub fn globals(&self) -> TableRef {
-        TableRef(self.lua.global)
+        self.lua.global
     }
 
     /// A table that scripts cannot reach.
     pub fn registry(&self) -> TableRef {
-        TableRef(self.lua.registry)
+        self.lua.registry
     }
 
     /// The state of the random number generator. It starts as [`Self::now`].
@@ -146,14 +152,13 @@ impl Vm<'_> {
         let metatable = self.new_table(1);
         let key = self.new_string(b"__index")?;
         self.set(metatable, key, Value::Table(methods))?;
-        let string_type = type_tag(key.to_raw());
-        self.lua.gc.type_metatables[string_type] = Some(metatable.0);
+        self.lua.gc.type_metatables[type_tag(key)] = Some(metatable);
         Ok(())
     }
 
     /// A number, or a string that can be read as one.
     pub fn to_number(&self, value: Value) -> Result<Option<f64>> {
-        if let Value::Number(number) = value {
+        if let Value::Num(number) = value {
             return Ok(Some(number));
         }
         let text = self.bytes(value);
@@ -165,14 +170,14 @@ impl Vm<'_> {
     ///
     /// Garbage may be collected during the call. Use [`Self::keep_alive`] for values that only Rust holds.
     pub fn call(&mut self, function: Value, arguments: &[Value]) -> Result<Vec<Value>> {
-        self.budget().require(self.lua.call_depth <= limits::CALLBACKS, Limit::Callbacks)?;
+        self.require(self.lua.call_depth <= limits::CALLBACKS, Limit::Callbacks)?;
         let slot = self.lua.top;
-        self.lua.push(function.to_raw());
+        self.lua.push(function);
         for argument in arguments {
-            self.lua.push(argument.to_raw());
+            self.lua.push(*argument);
         }
         self.lua.call_function(slot, LUA_MULTRET).map_err(VmError::from_raw)?;
-        let results = (slot..self.lua.top).map(|slot| self.stack_value(slot)).collect();
+        let results = (slot..self.lua.top).map(|slot| self.lua.stack_get(slot)).collect();
         self.lua.top = slot;
         Ok(results)
     }
@@ -188,7 +193,7 @@ impl Vm<'_> {
         let (frame, base, top) = (self.lua.ci, self.lua.base, self.lua.top);
         let message = match self.call(function, arguments) {
             Ok(results) => return Ok(Ok(results)),
-            Err(VmError::Runtime(message)) if self.budget().reached().is_none() => message,
+            Err(VmError::Runtime(message)) if self.context.reached.get().is_none() => message,
             Err(fatal) => return Err(fatal),
         };
         self.lua.close_upvalues(top);
@@ -196,14 +201,9 @@ impl Vm<'_> {
         self.context.pending_action.set(None);
         self.charge(costs::CATCH_ERROR)?;
         if let Some(raised) = self.lua.error_object.take() {
-            return Ok(Err(Value::from_raw(raised)));
+            return Ok(Err(raised));
         }
         self.charge(costs::describe_error(message.len(), self.context.position.get()))?;
         Ok(Err(self.new_string(message.as_bytes())?))
-    }
-
-    #[inline(always)]
-    pub(super) fn stack_value(&self, slot: usize) -> Value {
-        Value::from_raw(self.lua.stack_get(slot))
     }
 }

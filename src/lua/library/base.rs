@@ -1,17 +1,19 @@
 //! The global functions.
 
-use super::{new_iterator, register, unsupported};
-use crate::lua::engine::{CHUNK_NAME, Call, Library, Result, Value, Vm, VmError, runtime_error};
+use super::{register, unsupported};
+use crate::lua::engine::{
+    CHUNK_NAME, Call, Library, NativeFunction, Result, Value, Vm, VmError, runtime_error,
+};
 use crate::lua::{costs, number};
 
-pub static LIBRARY: Library = Library {
+pub const LIBRARY: Library = Library {
     name: "_G",
     functions: &[
         ("assert", assert),
         ("error", error),
-        ("ipairs", |call| iterate(call, Value::Number(0.0))),
+        ("ipairs", |call| iterate(call, next_index, Value::Num(0.0))),
         ("next", next),
-        ("pairs", |call| iterate(call, Value::Nil)),
+        ("pairs", |call| iterate(call, next, Value::Nil)),
         ("pcall", pcall),
         // A sandbox has no standard output.
         ("print", |_| Ok(())),
@@ -51,7 +53,7 @@ fn assert(call: &mut Call<'_>) -> Result<()> {
 
 fn error(call: &mut Call<'_>) -> Result<()> {
     let value = call.required(1)?;
-    if !value.is_string() || call.optional_integer(2)?.is_some_and(|level| level <= 0) {
+    if !matches!(value, Value::Str(_)) || call.optional_integer(2)?.is_some_and(|level| level <= 0) {
         return Err(call.vm.raise(value));
     }
     let message = call.vm.bytes(value).to_vec();
@@ -89,14 +91,14 @@ fn push_outcome(call: &mut Call<'_>, outcome: Result<Vec<Value>, Value>) -> Resu
     call.push_all(outcome.unwrap_or_else(|raised| vec![raised]))
 }
 
-fn iterate(call: &mut Call<'_>, start: Value) -> Result<()> {
+fn iterate(call: &mut Call<'_>, step: NativeFunction, start: Value) -> Result<()> {
     let table = Value::Table(call.table(1)?);
     call.vm.charge(costs::NEW_ITERATOR)?;
-    let function = new_iterator(&mut call.vm, call.name, &[])?;
+    let function = call.vm.new_function(call.name, step, &[]);
     call.push_all([function, table, start])
 }
 
-pub fn next(call: &mut Call<'_>) -> Result<()> {
+fn next(call: &mut Call<'_>) -> Result<()> {
     let (table, key) = (call.table(1)?, call.argument(2));
     match call.vm.next(table, key)? {
         Some((key, value)) => call.push_all([key, value]),
@@ -104,8 +106,8 @@ pub fn next(call: &mut Call<'_>) -> Result<()> {
     }
 }
 
-pub fn next_index(call: &mut Call<'_>) -> Result<()> {
-    let (table, index) = (call.table(1)?, Value::Number(call.number(2)? + 1.0));
+fn next_index(call: &mut Call<'_>) -> Result<()> {
+    let (table, index) = (call.table(1)?, Value::Num(call.number(2)? + 1.0));
     match call.vm.get(table, index)? {
         Value::Nil => Ok(()),
         value => call.push_all([index, value]),
@@ -144,18 +146,18 @@ fn select(call: &mut Call<'_>) -> Result<()> {
 
 fn tonumber(call: &mut Call<'_>) -> Result<()> {
     match call.required(1)? {
-        number @ Value::Number(_) => call.push(number),
+        number @ Value::Num(_) => call.push(number),
         value => {
             let text = call.vm.bytes(value);
             call.vm.charge(costs::parse_number(text.len().min(number::MAX_TEXT_BYTES)))?;
-            call.push(number::parse(text, call.optional_integer(2)?).map_or(Value::Nil, Value::Number))
+            call.push(number::parse(text, call.optional_integer(2)?).map_or(Value::Nil, Value::Num))
         }
     }
 }
 
 fn tostring(call: &mut Call<'_>) -> Result<()> {
     match call.required(1)? {
-        string @ Value::String(_) => call.push(string),
+        string @ Value::Str(_) => call.push(string),
         value => {
             call.vm.charge(costs::NUMBER_TO_TEXT)?;
             call.push_string(to_text(&call.vm, value))
@@ -166,11 +168,11 @@ fn tostring(call: &mut Call<'_>) -> Result<()> {
 /// The text that `tostring` returns for a value.
 pub fn to_text(vm: &Vm<'_>, value: Value) -> Vec<u8> {
     match value {
-        Value::String(_) => return vm.bytes(value).into(),
-        Value::Number(value) => number::to_text(value),
+        Value::Str(_) => return vm.bytes(value).into(),
+        Value::Num(value) => number::to_text(value),
         Value::Bool(value) => value.to_string(),
-        Value::Table(table) => format!("table: {:#010x}", table.id()),
-        Value::Function(function) => format!("function: {:#010x}", function.id()),
+        Value::Table(table) => format!("table: {:#010x}", table.index()),
+        Value::Function(function) => format!("function: {:#010x}", function.index()),
         other => other.type_name().into(),
     }
     .into_bytes()
@@ -180,7 +182,7 @@ fn unpack(call: &mut Call<'_>) -> Result<()> {
     let table = call.table(1)?;
     let length = call.vm.length(table)? as i64;
     for index in call.optional_integer(2)?.unwrap_or(1)..=call.optional_integer(3)?.unwrap_or(length) {
-        let value = call.vm.get(table, Value::Number(index as f64))?;
+        let value = call.vm.get(table, Value::Num(index as f64))?;
         call.push(value)?;
     }
     Ok(())

@@ -80,19 +80,19 @@ impl<'a> Directive<'a> {
         })?;
         let text = to_text(vm, value);
         Ok(match (self.verb, value) {
-            (b'd' | b'i' | b'b' | b'o' | b'x' | b'X', Value::Number(value)) => self.integer(value as i64),
-            (b'e' | b'E' | b'f' | b'F' | b'g' | b'G', Value::Number(value)) => {
+            (b'd' | b'i' | b'b' | b'o' | b'x' | b'X', Value::Num(value)) => self.integer(value as i64),
+            (b'e' | b'E' | b'f' | b'F' | b'g' | b'G', Value::Num(value)) => {
                 vm.charge(costs::format_float(value))?;
                 self.float(value)
             }
-            (b'c', Value::Number(value)) => {
+            (b'c', Value::Num(value)) => {
                 let character = char::from_u32(value as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
                 self.pad("", character.to_string().as_bytes())
             }
-            (b'd' | b'i', Value::String(_)) if number::coerce(&text).is_some() => self.pad("", &text),
-            (b'd' | b'i', Value::String(_)) => self.integer(0),
-            (b'x', Value::String(_)) => self.pad("", hex::encode(text).as_bytes()),
-            (b'X', Value::String(_)) => self.pad("", hex::encode_upper(text).as_bytes()),
+            (b'd' | b'i', Value::Str(_)) if number::coerce(&text).is_some() => self.pad("", &text),
+            (b'd' | b'i', Value::Str(_)) => self.integer(0),
+            (b'x', Value::Str(_)) => self.pad("", hex::encode(text).as_bytes()),
+            (b'X', Value::Str(_)) => self.pad("", hex::encode_upper(text).as_bytes()),
             (b's' | b'v', _) => self.pad("", self.truncate(&text)),
             (b'q', _) => self.pad("", quote(self.truncate(&text)).as_bytes()),
             (verb, _) => [b"%!", &[verb][..], b"(", value.type_name().as_bytes(), b"=", &text, b")"].concat(),

@@ -3,7 +3,7 @@
 use crate::lua::engine::{Call, Library, Result};
 use crate::lua::{costs, number};
 
-pub static LIBRARY: Library = Library {
+pub const LIBRARY: Library = Library {
     name: "math",
     functions: &[
         ("abs", |call| call.push_number(call.number(1)?.abs())),

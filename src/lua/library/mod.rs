@@ -9,35 +9,29 @@ mod search;
 mod string;
 mod table;
 
-use super::engine::{Call, Library, Result, TableRef, Value, Vm, internal_error, runtime_error};
+use super::engine::{Call, Library, Result, TableRef, Value, Vm, runtime_error};
 
 /// Room in each library's table for constants and for a script's own globals.
 const SPARE_KEYS: usize = 8;
 
-/// The iterators that `pairs`, `ipairs` and `gmatch` return, under the names of those functions.
-static ITERATORS: Library = Library {
-    name: "iterators",
-    functions: &[("pairs", base::next), ("ipairs", base::next_index), ("gmatch", search::next_match)],
-};
-
 /// Makes the standard libraries global. The extension is created only when a script requires it.
 pub fn open(vm: &mut Vm<'_>) -> Result<()> {
     let globals = vm.globals();
-    register(vm, &base::LIBRARY, globals)?;
+    register(vm, base::LIBRARY, globals)?;
     let version = vm.new_string(b"Lua 5.1")?;
     vm.set_field(globals, "_VERSION", version)?;
     vm.set_field(globals, "_G", Value::Table(globals))?;
 
-    let string = open_as_global(vm, &string::LIBRARY)?;
-    let math = open_as_global(vm, &math::LIBRARY)?;
-    open_as_global(vm, &table::LIBRARY)?;
-    open_as_global(vm, &os::LIBRARY)?;
-    vm.set_field(math, "pi", Value::Number(std::f64::consts::PI))?;
-    vm.set_field(math, "huge", Value::Number(f64::MAX))?;
+    let string = open_as_global(vm, string::LIBRARY)?;
+    let math = open_as_global(vm, math::LIBRARY)?;
+    open_as_global(vm, table::LIBRARY)?;
+    open_as_global(vm, os::LIBRARY)?;
+    vm.set_field(math, "pi", Value::Num(std::f64::consts::PI))?;
+    vm.set_field(math, "huge", Value::Num(f64::MAX))?;
     vm.set_string_methods(string)
 }
 
-fn open_as_global(vm: &mut Vm<'_>, library: &'static Library) -> Result<TableRef> {
+fn open_as_global(vm: &mut Vm<'_>, library: Library) -> Result<TableRef> {
     let table = vm.new_table(0);
     register(vm, library, table)?;
     vm.set_field(vm.globals(), library.name, Value::Table(table))?;
@@ -45,20 +39,13 @@ fn open_as_global(vm: &mut Vm<'_>, library: &'static Library) -> Result<TableRef
 }
 
 /// Fills an empty table with a library's functions, and stores it in the registry for `require`.
-fn register(vm: &mut Vm<'_>, library: &'static Library, table: TableRef) -> Result<()> {
+fn register(vm: &mut Vm<'_>, library: Library, table: TableRef) -> Result<()> {
     vm.reserve_keys(table, library.functions.len() + SPARE_KEYS)?;
-    for (position, (name, _)) in library.functions.iter().enumerate() {
-        let function = vm.new_function(library, position, &[]);
+    for &(name, function) in library.functions {
+        let function = vm.new_function(name, function, &[]);
         vm.set_field(table, name, function)?;
     }
     vm.set_field(vm.registry(), library.name, Value::Table(table))
-}
-
-/// The iterator that the function `name` returns. It keeps `state` between calls.
-fn new_iterator(vm: &mut Vm<'_>, name: &str, state: &[Value]) -> Result<Value> {
-    let position = ITERATORS.functions.iter().position(|(known, _)| *known == name);
-    let position = position.ok_or_else(|| internal_error("a library function has no iterator"))?;
-    Ok(vm.new_function(&ITERATORS, position, state))
 }
 
 /// Stands in for each function that Karmada has disabled.

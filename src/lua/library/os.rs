@@ -5,7 +5,7 @@ use time::{Date, Month, UtcDateTime};
 use crate::lua::costs;
 use crate::lua::engine::{Call, Library, Result, Value};
 
-pub static LIBRARY: Library = Library { name: "os", functions: &[("date", date), ("time", time)] };
+pub const LIBRARY: Library = Library { name: "os", functions: &[("date", date), ("time", time)] };
 
 /// A field outside its usual range carries over, so month 13 is January of the next year, as in Go's `time.Date`.
 fn time(call: &mut Call<'_>) -> Result<()> {
@@ -17,7 +17,7 @@ fn time(call: &mut Call<'_>) -> Result<()> {
     let mut field = |name, default| {
         call.vm
             .field(table, name)
-            .map(|value| if let Value::Number(value) = value { i64::from(value as i32) } else { default })
+            .map(|value| value.as_number().map_or(default, |value| i64::from(value as i32)))
     };
     let months = field("year", -1)? * 12 + field("month", -1)? - 1;
     let seconds = (field("day", -1)? - 1) * 86_400
@@ -71,7 +71,7 @@ fn push_fields(call: &mut Call<'_>, time: UtcDateTime) -> Result<()> {
         // Karmada always returns 0 here.
         ("yday", 0),
     ] {
-        call.vm.set_field(table, name, Value::Number(value.into()))?;
+        call.vm.set_field(table, name, Value::Num(value.into()))?;
     }
     call.vm.set_field(table, "isdst", Value::Bool(false))?;
     call.push(Value::Table(table))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::lua::costs::{self, COMPARISONS_PER_STEP};
-use crate::lua::engine::{Budget, Result, runtime_error};
+use crate::lua::engine::{Result, Vm, runtime_error};
 use crate::lua::limits::{self, Limit};
 
 const MAX_CAPTURES: usize = 32;
@@ -23,12 +23,12 @@ pub enum Capture {
 }
 
 /// The first match at or after `start`.
-pub fn search(subject: &[u8], pattern: &[u8], start: usize, budget: &Budget) -> Result<Option<Match>> {
+pub fn search(subject: &[u8], pattern: &[u8], start: usize, vm: &Vm<'_>) -> Result<Option<Match>> {
     let (pattern, attempts) = match pattern.strip_prefix(b"^") {
         Some(anchored) => (anchored, 1),
         None => (pattern, usize::MAX),
     };
-    let mut matcher = Matcher { subject, budget, captures: Vec::new(), uncharged: costs::PATTERN_SEARCH };
+    let mut matcher = Matcher { subject, vm, captures: Vec::new(), uncharged: costs::PATTERN_SEARCH };
     for start in (start..=subject.len()).take(attempts) {
         if let Some(end) = matcher.match_from(start, pattern, 0)? {
             if matcher.captures.iter().any(|capture| matches!(capture, Capture::Open(_))) {
@@ -42,7 +42,7 @@ pub fn search(subject: &[u8], pattern: &[u8], start: usize, budget: &Budget) -> 
 
 struct Matcher<'a> {
     subject: &'a [u8],
-    budget: &'a Budget,
+    vm: &'a Vm<'a>,
     captures: Vec<Capture>,
     /// Comparisons that do not yet add up to a step.
     uncharged: usize,
@@ -52,12 +52,12 @@ impl Matcher<'_> {
     fn charge(&mut self, comparisons: usize) -> Result<()> {
         let due = self.uncharged + comparisons;
         self.uncharged = due % COMPARISONS_PER_STEP;
-        self.budget.charge(due / COMPARISONS_PER_STEP).map_err(|_| self.budget.stop(Limit::Matching))
+        self.vm.charge(due / COMPARISONS_PER_STEP).map_err(|_| self.vm.stop(Limit::Matching))
     }
 
     /// Where the match ends, if all of `pattern` matches from `at`.
     fn match_from(&mut self, mut at: usize, mut pattern: &[u8], depth: usize) -> Result<Option<usize>> {
-        self.budget.require(depth <= limits::PATTERN, Limit::Pattern)?;
+        self.vm.require(depth <= limits::PATTERN, Limit::Pattern)?;
         loop {
             self.charge(costs::PATTERN_ITEM)?;
             let (end, after) = match *pattern {

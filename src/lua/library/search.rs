@@ -1,6 +1,5 @@
 //! `string.find`, `string.match` and `string.gmatch`.
 
-use super::new_iterator;
 use super::pattern::{self, Capture, Match};
 use super::string::byte_range;
 use crate::lua::costs;
@@ -30,7 +29,7 @@ pub fn find(call: &mut Call<'_>) -> Result<()> {
             captures: Vec::new(),
         })
     } else {
-        pattern::search(&subject, &pattern, start, call.vm.budget())?
+        pattern::search(&subject, &pattern, start, &call.vm)?
     };
     let Some(found) = found else { return call.push(Value::Nil) };
     let mut pieces = vec![Piece::Position(found.range.start + 1), Piece::Position(found.range.end)];
@@ -40,7 +39,7 @@ pub fn find(call: &mut Call<'_>) -> Result<()> {
 
 pub fn first_match(call: &mut Call<'_>) -> Result<()> {
     let (subject, pattern) = (call.bounded_string(1)?, call.bounded_string(2)?);
-    let found = pattern::search(&subject, &pattern, start(call, &subject)?, call.vm.budget())?;
+    let found = pattern::search(&subject, &pattern, start(call, &subject)?, &call.vm)?;
     // gopher-lua returns no value at all for a failed match, not nil.
     let pieces = found.map(|found| captured_or_whole(&subject, found)).unwrap_or_default();
     push_pieces(call, pieces)
@@ -51,13 +50,13 @@ pub fn gmatch(call: &mut Call<'_>) -> Result<()> {
     let subject = call.vm.new_string(&subject)?;
     let pattern = call.scanned_string(2)?;
     let pattern = call.vm.new_string(&pattern)?;
-    let function = new_iterator(&mut call.vm, "gmatch", &[subject, pattern, Value::Number(0.0)])?;
+    let function = call.vm.new_function("gmatch", next_match, &[subject, pattern, Value::Num(0.0)]);
     call.push(function)
 }
 
-pub fn next_match(call: &mut Call<'_>) -> Result<()> {
-    let (subject, pattern) = (call.state(SUBJECT)?, call.state(PATTERN)?);
-    let Value::Number(start) = call.state(NEXT_START)? else {
+fn next_match(call: &mut Call<'_>) -> Result<()> {
+    let (subject, pattern) = (*call.state(SUBJECT)?, *call.state(PATTERN)?);
+    let Value::Num(start) = *call.state(NEXT_START)? else {
         return Err(internal_error("gmatch has lost its position"));
     };
     let start = start as usize;
@@ -65,11 +64,11 @@ pub fn next_match(call: &mut Call<'_>) -> Result<()> {
     if start > 0 && pattern.starts_with(b"^") {
         return Ok(());
     }
-    let Some(found) = pattern::search(subject, pattern, start, call.vm.budget())? else { return Ok(()) };
+    let Some(found) = pattern::search(subject, pattern, start, &call.vm)? else { return Ok(()) };
     // After an empty match, move on by one byte.
     let resume = found.range.end.max(found.range.start + 1);
     let pieces = captured_or_whole(subject, found);
-    call.set_state(NEXT_START, Value::Number(resume as f64))?;
+    *call.state(NEXT_START)? = Value::Num(resume as f64);
     push_pieces(call, pieces)
 }
 

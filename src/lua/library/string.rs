@@ -6,7 +6,7 @@ use super::{format, search, unsupported};
 use crate::lua::costs;
 use crate::lua::engine::{Call, Library, Result, Value};
 
-pub static LIBRARY: Library = Library {
+pub const LIBRARY: Library = Library {
     name: "string",
     functions: &[
         ("byte", byte),
@@ -39,7 +39,7 @@ fn byte(call: &mut Call<'_>) -> Result<()> {
     let first = call.optional_integer(2)?.unwrap_or(1);
     let last = call.optional_integer(3)?.unwrap_or(if call.argument_count == 2 { first } else { -1 });
     let bytes = substring(call, first, last)?;
-    call.push_all(bytes.into_iter().map(|byte| Value::Number(byte.into())))
+    call.push_all(bytes.into_iter().map(|byte| Value::Num(byte.into())))
 }
 
 fn char(call: &mut Call<'_>) -> Result<()> {

@@ -3,7 +3,7 @@
 use crate::lua::engine::{Call, Library, Result, TableRef, Value, Vm, runtime_error};
 use crate::lua::{costs, number};
 
-pub static LIBRARY: Library = Library {
+pub const LIBRARY: Library = Library {
     name: "table",
     functions: &[
         ("concat", concat),
@@ -16,7 +16,7 @@ pub static LIBRARY: Library = Library {
 };
 
 fn index(position: i64) -> Value {
-    Value::Number(position as f64)
+    Value::Num(position as f64)
 }
 
 fn length(call: &mut Call<'_>) -> Result<()> {
@@ -34,8 +34,8 @@ fn concat(call: &mut Call<'_>) -> Result<()> {
         let value = call.vm.get(table, index(position))?;
         let number_text;
         let piece = match value {
-            Value::String(_) => call.vm.bytes(value),
-            Value::Number(value) => {
+            Value::Str(_) => call.vm.bytes(value),
+            Value::Num(value) => {
                 call.vm.charge(costs::NUMBER_TO_TEXT)?;
                 number_text = number::to_text(value);
                 number_text.as_bytes()
@@ -135,8 +135,8 @@ fn precedes(vm: &mut Vm<'_>, comparison: Option<Value>, first: Value, second: Va
             vm.charge(costs::SORT_CALLBACK)?;
             Ok(vm.call(function, &[first, second])?.first().is_some_and(|answer| answer.is_truthy()))
         }
-        (_, Value::Number(first), Value::Number(second)) => Ok(first < second),
-        (_, Value::String(_), Value::String(_)) => {
+        (_, Value::Num(first), Value::Num(second)) => Ok(first < second),
+        (_, Value::Str(_), Value::Str(_)) => {
             let (first, second) = (vm.bytes(first), vm.bytes(second));
             vm.charge(costs::sort_strings(first.len().min(second.len())))?;
             Ok(first < second)

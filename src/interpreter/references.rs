@@ -1,11 +1,11 @@
-//! The ConfigMaps, Secrets, ServiceAccount and claims that a Pod names.
+//! The ConfigMaps, Secrets, ServiceAccount and claims that a Pod or a workload names.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use crate::interpreter::Dependency;
+use super::dependencies::{Dependency, normalize};
 use crate::json::{Error, Kind, Node};
-use crate::kinds::Reference;
+use crate::kinds::{Reference, Shape, Workload};
 
 /// The path of each name, and the kind that it names. A path passes through every element of a list.
 type Paths = &'static [(&'static str, &'static str)];
@@ -37,38 +37,66 @@ const IN_VOLUME: Paths = &[
 ];
 
 /// What the Pod `spec` refers to, by kind and name.
-pub fn dependencies(spec: Node<'_>, namespace: &str) -> Result<Vec<Dependency>, Error> {
+pub fn dependencies_of_pod(spec: Node<'_>, namespace: &str) -> Result<Vec<Dependency>, Error> {
     let mut references = References::default();
     references.add_pod(spec)?;
     Ok(references.into_dependencies(namespace))
 }
 
+/// The built-in InterpretDependency: the objects that a workload needs, sorted and without duplicates.
+pub fn dependencies_of(workload: &Workload<'_>) -> Result<Vec<Dependency>, Error> {
+    let (object, mut references, mut own) = (workload.object.node, References::default(), BTreeSet::new());
+    for template in workload.templates() {
+        match template.shape {
+            Shape::Container => references.search(template.node, "", IN_CONTAINER)?,
+            _ => references.add_pod(template.spec()?)?,
+        }
+    }
+    references.add_others(workload, &mut own)?;
+    let mut found = references.into_dependencies(&object.at(&["metadata", "namespace"])?.text()?);
+    found.retain(|dependency| !own.contains(&(dependency.kind.clone(), dependency.name.clone())));
+    // Argo Workflows and Katib fill in such a name later.
+    found.retain(|dependency| !dependency.name.contains("{{") && !dependency.name.contains("${"));
+    Ok(normalize(found, object))
+}
+
 /// Kinds and names of objects in the core group.
 #[derive(Default)]
-pub struct References(BTreeSet<(&'static str, String)>);
+struct References(BTreeSet<(&'static str, String)>);
 
 impl References {
-    pub fn add_pod(&mut self, spec: Node<'_>) -> Result<(), Error> {
+    fn add_pod(&mut self, spec: Node<'_>) -> Result<(), Error> {
         self.search(spec, "", IN_POD)?;
         for containers in spec.fields(["containers", "initContainers", "ephemeralContainers"])? {
-            self.add_container(containers)?;
+            self.search(containers, "", IN_CONTAINER)?;
         }
         self.search(spec.field("volumes")?, "", IN_VOLUME)
     }
 
-    /// Adds what a container, or a list of them, refers to.
-    pub fn add_container(&mut self, container: Node<'_>) -> Result<(), Error> {
-        self.search(container, "", IN_CONTAINER)
-    }
-
-    /// Adds what the values at `path` in `object` refer to.
-    pub fn add(&mut self, object: Node<'_>, path: &str, reference: Reference) -> Result<(), Error> {
-        let inside = [path, "."].concat();
-        match reference {
-            Reference::Container => self.search(object, &inside, IN_CONTAINER),
-            Reference::Volume => self.search(object, &inside, IN_VOLUME),
-            Reference::Name(kind) => self.search(object, path, &[("", kind)]),
+    /// Adds what the workload refers to outside its templates, and to `own` the kind and name of what its controller creates.
+    fn add_others(
+        &mut self,
+        workload: &Workload<'_>,
+        own: &mut BTreeSet<(String, String)>,
+    ) -> Result<(), Error> {
+        let object = workload.object.node;
+        for &(path, reference) in workload.kind.references {
+            let inside = [path, "."].concat();
+            match reference {
+                Reference::Container => self.search(object, &inside, IN_CONTAINER)?,
+                Reference::Volume => self.search(object, &inside, IN_VOLUME)?,
+                Reference::Name(kind) => self.search(object, path, &[("", kind)])?,
+            }
         }
+        let name = |object: Node<'_>| Ok::<_, Error>(String::from(object.at(&["metadata", "name"])?.text()?));
+        for template in object.at(&["spec", "volumeClaimTemplates"])?.items()? {
+            own.insert(("PersistentVolumeClaim".into(), name(template)?));
+        }
+        for wrapped in &workload.wrapped {
+            own.insert((wrapped.object.node.field("kind")?.text()?.into(), name(wrapped.object.node)?));
+            wrapped.workload.iter().try_for_each(|workload| self.add_others(workload, own))?;
+        }
+        Ok(())
     }
 
     fn search(&mut self, start: Node<'_>, prefix: &str, paths: &[(&str, &'static str)]) -> Result<(), Error> {
@@ -78,7 +106,7 @@ impl References {
         })
     }
 
-    pub fn into_dependencies(mut self, namespace: &str) -> Vec<Dependency> {
+    fn into_dependencies(mut self, namespace: &str) -> Vec<Dependency> {
         self.0.remove(&("ServiceAccount", "default".into()));
         self.0.into_iter().map(|(kind, name)| Dependency::core(kind, namespace, &name)).collect()
     }
