@@ -45,9 +45,9 @@ impl<'a> Additions<'a> {
             }
         }
         for toleration in &self.tolerations {
-            missing
-                .tolerations
-                .extend(tolerations.insert(toleration_key(*toleration)?).then_some(toleration));
+            if tolerations.insert(toleration_key(*toleration)?) {
+                missing.tolerations.push(*toleration);
+            }
         }
         for volume in &self.volumes {
             let name = volume.field("name")?.text()?;

@@ -1,8 +1,7 @@
 //! A workload that gains Pods with no change to its templates. Nothing is denied, but its new Pods may be.
 
 use super::aliases::{self, Aliases, Catalog, settings};
-use super::pod::Pod;
-use super::{namespace, template, translate};
+use super::{Translator, namespace, template};
 use crate::admission::{Context, Failure, Findings, Mode, exceptions};
 use crate::host::{Place, View};
 use crate::json::Node;
@@ -63,12 +62,10 @@ fn warn(out: &mut Findings, check: impl FnOnce(&mut Findings) -> Result<(), Fail
 }
 
 fn warn_of_problems<'a>(cx: Context<'a>, workload: &Workload<'a>, out: &mut Findings) -> Result<(), Failure> {
-    let (mut aliases, mut problems) = (Aliases::new(cx, &namespace(cx)?)?, Vec::new());
-    let pods: Vec<Pod<'a>> = template::with_devices(cx, workload.templates().into_iter().cloned().collect())?;
-    pods.iter().try_for_each(|pod| translate(&mut aliases, pod, &mut problems).map(drop))?;
-    problems
-        .into_iter()
-        .filter(|problem| problem.denies())
-        .for_each(|problem| problem.warn("the new Pods", out));
+    let mut aliases = Aliases::new(cx, &namespace(cx)?)?;
+    let pods = template::with_devices(cx, workload.templates().into_iter().cloned().collect())?;
+    for problem in aliases.problems(&pods)?.into_iter().filter(|problem| problem.denies()) {
+        problem.warn("the new Pods", out);
+    }
     Ok(())
 }

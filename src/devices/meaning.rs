@@ -44,17 +44,6 @@ pub struct Meaning {
 }
 
 impl Meaning {
-    /// An alias that only renames a resource.
-    pub fn renaming(resource: String) -> Self {
-        Self {
-            target: Target::Resource(resource),
-            factor: 1,
-            keeps_name: false,
-            extras: Vec::new(),
-            runtime_class: String::new(),
-        }
-    }
-
     /// The real resources that it gives.
     pub fn resources(&self) -> impl Iterator<Item = &str> {
         self.target.resource().into_iter().chain(self.extras.iter().map(|(name, _)| &**name))

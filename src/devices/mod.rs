@@ -16,13 +16,14 @@ mod translation;
 mod visible;
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use aliases::Aliases;
 pub use aliases::Catalog;
 use aliases::settings::{self, DeviceAlias};
 use container::Container;
 use fpga::Fpga;
+pub use fpga::meanings as fpga_meanings;
 pub use meaning::{Meaning, Target, expand};
 use pod::Pod;
 use problem::Problem;
@@ -121,42 +122,29 @@ const TEMPLATES: Route = Route {
 
 /// One source of aliases.
 trait Translator<'a> {
-    /// Starts on a Pod or a template.
-    fn begin(&mut self) {}
+    /// One translation for each of the Pod's containers. A container with a problem of its own is left as it is.
+    fn translate(&mut self, pod: &Pod<'a>, problems: &mut Vec<Problem>) -> Result<Translations<'a>, Failure>;
 
-    /// What to change in a container, unless this adds to `problems`.
-    fn translate(
-        &mut self,
-        pod: &Pod<'a>,
-        container: &Container<'a>,
-        problems: &mut Vec<Problem>,
-    ) -> Result<Translation<'a>, Failure>;
-
-    /// Judges the Pod as a whole, with one translation for each container.
-    fn end(
-        &mut self,
-        _pod: &Pod<'a>,
-        _: &[Translation<'a>],
-        _problems: &mut Vec<Problem>,
-    ) -> Result<(), Failure> {
-        Ok(())
+    fn problems(&mut self, pods: &[Pod<'a>]) -> Result<Vec<Problem>, Failure> {
+        let mut found = Vec::new();
+        pods.iter().try_for_each(|pod| self.translate(pod, &mut found).map(drop)).map(|()| found)
     }
 }
 
-/// One translation for each of the Pod's containers. A container with a problem of its own is left as it is.
-fn translate<'a>(
-    translator: &mut dyn Translator<'a>,
+type Translations<'a> = Vec<Translation<'a>>;
+
+/// Calls `translate` for each container. Its result counts only if it finds no problem.
+fn each_container<'a>(
     pod: &Pod<'a>,
     problems: &mut Vec<Problem>,
-) -> Result<Vec<Translation<'a>>, Failure> {
+    mut translate: impl FnMut(&Container<'a>, &mut Vec<Problem>) -> Result<Translation<'a>, Failure>,
+) -> Result<Translations<'a>, Failure> {
     let (mut translations, mut own) = (Vec::with_capacity(pod.containers.len()), Vec::new());
-    translator.begin();
     for container in &pod.containers {
-        let translation = translator.translate(pod, container, &mut own)?;
+        let translation = translate(container, &mut own)?;
         translations.push(if own.is_empty() { translation } else { Translation::default() });
         problems.extend(own.drain(..).map(|problem| problem.of(pod, container)));
     }
-    translator.end(pod, &translations, problems)?;
     Ok(translations)
 }
 
@@ -170,24 +158,21 @@ fn admit_pod(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     let mut all: Vec<Translation<'_>> = Vec::new();
     each_translator(cx, std::slice::from_ref(&pod), out, |translator, out| {
         let mut problems = Vec::new();
-        let translations = translate(translator, &pod, &mut problems)?;
-        if !cx.settings.mutate {
-            // In monitor mode, the translation of the mutating policy was dropped.
-            for (container, translation) in
-                pod.containers.iter().zip(&translations).filter(|_| !cx.settings.monitor)
-            {
-                let untranslated =
-                    translation.aliases().map(|alias| Problem::untranslated(alias, pod.template.node));
-                problems.extend(untranslated.map(|problem| problem.of(&pod, container)));
+        let translations = translator.translate(&pod, &mut problems)?;
+        if cx.settings.mutate {
+            for (field, message) in translations.iter().flat_map(|one| &one.kept) {
+                out.warn(field, message);
             }
-        } else {
-            translations
-                .iter()
-                .flat_map(|one| &one.kept)
-                .for_each(|(field, message)| out.warn(field, message));
             match all.is_empty() {
                 true => all = translations,
                 false => all.iter_mut().zip(translations).for_each(|(merged, more)| merged.merge(more)),
+            }
+        } else if !cx.settings.monitor {
+            // In monitor mode, the translation of the mutating policy was dropped, so an alias is no fault.
+            for (container, translation) in pod.containers.iter().zip(&translations) {
+                for alias in translation.aliases() {
+                    problems.push(Problem::untranslated(alias, pod.template.node).of(&pod, container));
+                }
             }
         }
         problems.into_iter().for_each(|problem| problem.report(out));
@@ -200,13 +185,6 @@ fn admit_pod(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
         out.mutate(translated);
     }
     Ok(())
-}
-
-/// The meaning of each FPGA alias that the request's namespace may use, whatever `fpga.mode` is.
-pub fn fpga_meanings(cx: Context<'_>) -> Result<BTreeMap<String, Meaning>, Failure> {
-    let (names, mut meanings) = (fpga::real_names(cx, &namespace(cx)?)?, BTreeMap::new());
-    meanings.extend(names.into_iter().map(|(alias, target)| (alias, Meaning::renaming(target))));
-    Ok(meanings)
 }
 
 fn namespace(cx: Context<'_>) -> Result<Cow<'_, str>, Error> {
@@ -239,13 +217,9 @@ fn stored_kinds(all: Settings<'_>, _: &dyn crate::host::Host) -> Vec<(String, St
         return Vec::new();
     }
     let own = Kinds::new(all.section(Kinds::SECTION));
-    let workloads = own
-        .workloads()
-        .map(|kind| kind.resource.names())
-        .chain(kinds::all().map(|kind| kind.resource.names()));
-    workloads
-        .chain(fpga::RESOURCES.iter().filter(|_| has_fpga(all)).map(|resource| resource.names()))
-        .collect()
+    let mappings = fpga::RESOURCES.iter().filter(|_| has_fpga(all));
+    let built_in = kinds::all().map(|kind| &kind.resource).chain(mappings).map(|resource| resource.names());
+    own.workloads().map(|kind| kind.resource.names()).chain(built_in).collect()
 }
 
 /// Denies a Pod that cannot be read, in the stricter of the two modes.

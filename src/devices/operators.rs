@@ -30,19 +30,18 @@ fn warn_in_set(
 ) -> Result<(), Failure> {
     for template in set.templates.iter().filter(|template| !template.node.is_null()) {
         let pod = Pod::read(template.clone(), &mut 0)?;
-        for (container, device) in
-            pod.containers.iter().flat_map(|one| one.devices.iter().map(move |device| (one, device)))
-        {
-            let meaning = catalog
-                .meaning(&device.name)?
-                .filter(|meaning| !meaning.keeps_name && gives_gpus(catalog, &device.name, meaning));
-            let Some((meaning, count @ 1..)) = meaning.zip(device.count().ok().map(i128::from)) else {
-                continue;
-            };
-            let alias =
-                GpuAlias { name: &device.name, container: container.node, count, gpus: meaning.units(count) };
-            if let Some(message) = misreads(set, &alias) {
-                out.warn(&pod.path_of(container, &device.field()), message);
+        for (container, device) in pod.devices() {
+            if let Some(meaning) = catalog.meaning(&device.name)?
+                && !meaning.keeps_name
+                && gives_gpus(catalog, &device.name, &meaning)
+                && let Ok(count @ 1..) = device.count().map(i128::from)
+            {
+                let (name, gpus) = (&*device.name, meaning.units(count));
+                if let Some(message) =
+                    misreads(set, &GpuAlias { name, container: container.node, count, gpus })
+                {
+                    out.warn(&pod.path_of(container, &device.field()), message);
+                }
             }
         }
     }

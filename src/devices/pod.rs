@@ -98,6 +98,11 @@ impl<'a> Pod<'a> {
         [self.template.node.get("metadata"), self.template.node].map(|holder| holder.get(ANNOTATIONS))
     }
 
+    /// The extended resources that it asks for, each with its container.
+    pub fn devices(&self) -> impl Iterator<Item = (&Container<'a>, &DeviceRequest<'a>)> {
+        self.containers.iter().flat_map(|one| one.devices.iter().map(move |device| (one, device)))
+    }
+
     /// The names of the extended resources that it asks for.
     pub fn device_names(&self) -> impl Iterator<Item = &str> {
         self.containers.iter().flat_map(|container| &container.devices).map(|device| &*device.name)

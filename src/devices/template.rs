@@ -6,10 +6,7 @@ use std::collections::BTreeMap;
 use super::pod::{NODE_SELECTOR, Pod};
 use super::problem::Problem;
 use super::translation::{self, Translation};
-use super::{
-    Translator, aliases, each_translator, growth, is_concerned, is_on, operators, report_unreadable,
-    translate,
-};
+use super::{aliases, each_translator, growth, is_concerned, is_on, operators, report_unreadable};
 use crate::admission::{Context, Failure, Findings};
 use crate::json::{Document, Error, canonical, quote};
 use crate::kinds::{Shape, Template, Workload};
@@ -47,7 +44,7 @@ pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     each_translator(cx, &pods, out, |translator, out| {
         let mut found = Vec::new();
         for pod in &pods {
-            match translate(translator, pod, &mut found) {
+            match translator.translate(pod, &mut found) {
                 // An update that asks for nothing new must pass, also if the cluster cannot be read.
                 Err(_) if requests_nothing_new(&pods, &stored) => return Ok(()),
                 Ok(translations) if kind.runs_on_each_node => warn_of_wrong_nodes(pod, &translations, out)?,
@@ -55,7 +52,7 @@ pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
             }
         }
         if !found.is_empty() {
-            for problem in Problem::take_existing(&mut found, &problems(translator, &stored)?) {
+            for problem in Problem::take_existing(&mut found, &translator.problems(&stored)?) {
                 problem.warn("the Pods of the new template", out);
             }
         }
@@ -94,10 +91,8 @@ impl<'a> Described<'a> {
     }
 
     fn has_same_templates(&self, other: &Self) -> bool {
-        self.templates()
-            .iter()
-            .map(|one| one.node.raw())
-            .eq(other.templates().iter().map(|one| one.node.raw()))
+        let (ours, theirs) = (self.templates(), other.templates());
+        ours.iter().map(|one| one.node.raw()).eq(theirs.iter().map(|one| one.node.raw()))
     }
 }
 
@@ -108,11 +103,6 @@ pub fn with_devices<'a>(cx: Context<'_>, templates: Vec<Template<'a>>) -> Result
         pods.extend(Some(Pod::read(template, &mut entries)?).filter(|pod| is_concerned(cx, pod)));
     }
     Ok(pods)
-}
-
-fn problems<'a>(translator: &mut dyn Translator<'a>, pods: &[Pod<'a>]) -> Result<Vec<Problem>, Failure> {
-    let mut found = Vec::new();
-    pods.iter().try_for_each(|pod| translate(translator, pod, &mut found).map(drop)).map(|()| found)
 }
 
 /// The DaemonSet controller picks its nodes by the template, before an alias adds anything to a Pod.

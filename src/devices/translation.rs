@@ -17,7 +17,7 @@ pub const TOO_LARGE: &str =
 #[derive(Default)]
 pub struct Translation<'a> {
     /// The names to take out of the limits and requests.
-    aliases: BTreeSet<String>,
+    pub replaced: BTreeSet<String>,
     /// The aliases that keep their name, and add something.
     pub extended: BTreeSet<String>,
     /// The count for each real name that an alias adds to.
@@ -34,19 +34,7 @@ pub struct Translation<'a> {
 }
 
 impl<'a> Translation<'a> {
-    /// Replaces `alias` with `count` of `real`, on top of what the container already asks of that.
-    pub fn rename(
-        &mut self,
-        container: &Container<'_>,
-        alias: &str,
-        real: String,
-        count: i64,
-    ) -> Result<(), Problem> {
-        self.remove(alias);
-        self.give(container, &[(&Meaning::renaming(real), count.into())])
-    }
-
-    /// Gives the container the resources that these counts of aliases stand for.
+    /// Gives the container the resources that these counts of aliases stand for, on top of what it already has.
     pub fn give(&mut self, container: &Container<'_>, asked: &[(&Meaning, i128)]) -> Result<(), Problem> {
         for (target, total) in meaning::expand(asked, |real| self.amount(container, real).map(i128::from))? {
             if let Target::Resource(real) = target {
@@ -55,10 +43,6 @@ impl<'a> Translation<'a> {
             }
         }
         Ok(())
-    }
-
-    pub fn remove(&mut self, alias: &str) {
-        self.aliases.insert(alias.into());
     }
 
     fn amount(&self, container: &Container<'_>, real: &str) -> Result<i64, Problem> {
@@ -70,15 +54,15 @@ impl<'a> Translation<'a> {
     }
 
     pub fn aliases(&self) -> impl Iterator<Item = &str> {
-        self.aliases.iter().chain(&self.extended).map(String::as_str)
+        self.replaced.iter().chain(&self.extended).map(String::as_str)
     }
 
     fn is_empty(&self) -> bool {
-        self.aliases.is_empty() && self.extended.is_empty()
+        self.replaced.is_empty() && self.extended.is_empty()
     }
 
     fn changes_resources(&self) -> bool {
-        !self.aliases.is_empty() || !self.totals.is_empty()
+        !self.replaced.is_empty() || !self.totals.is_empty()
     }
 
     /// A second pass finds an alias that keeps its name again, and must then have nothing to do.
@@ -91,12 +75,8 @@ impl<'a> Translation<'a> {
     }
 
     pub fn merge(&mut self, other: Self) {
-        if self.is_empty() {
-            *self = other;
-            return;
-        }
         self.pod.merge(&other.pod);
-        self.aliases.extend(other.aliases);
+        self.replaced.extend(other.replaced);
         self.extended.extend(other.extended);
         self.totals.extend(other.totals);
         self.functions.extend(other.functions);
@@ -135,7 +115,7 @@ impl<'a> Translation<'a> {
             json.extend([if json.len() == 1 { "" } else { "," }, &quote(name), ":", amount]);
         };
         for (name, amount) in list.entries()? {
-            if !self.aliases.contains(&*name) && !self.totals.contains_key(&*name) {
+            if !self.replaced.contains(&*name) && !self.totals.contains_key(&*name) {
                 member(&name, amount.raw());
             }
         }

@@ -16,7 +16,7 @@ use crate::k8s::names;
 use crate::k8s::pod_resources::Claim;
 
 pub struct Catalog<'a> {
-    cx: Context<'a>,
+    pub(super) cx: Context<'a>,
     pub section: Node<'a>,
     /// The entries of each alias, in the order of the settings. Most workloads have no device, and never need this.
     by_name: OnceCell<FxHashMap<String, Vec<Embedded>>>,
@@ -33,33 +33,24 @@ pub struct Catalog<'a> {
 impl<'a> Catalog<'a> {
     pub fn new(cx: Context<'a>) -> Result<Self, Error> {
         let section = cx.settings.section(super::RULE);
-        let mut catalog = Self {
-            cx,
-            section,
-            by_name: OnceCell::new(),
-            exclusive: Vec::new(),
-            classes: RefCell::default(),
-            unread: OnceCell::new(),
-            real: OnceCell::new(),
-        };
+        let mut exclusive = Vec::new();
         for entry in section.items()? {
-            let [name, exclusive] = entry.fields(["name", "exclusive"])?;
+            let [name, is_exclusive] = entry.fields(["name", "exclusive"])?;
             name.text()?;
-            if exclusive.bool()? == Some(true) {
-                catalog.exclusive.push(target_of(entry)?);
+            if is_exclusive.bool()? == Some(true) {
+                exclusive.push(target_of(entry)?);
             }
         }
-        Ok(catalog)
+        let (by_name, classes, unread, real) = Default::default();
+        Ok(Self { cx, section, by_name, exclusive, classes, unread, real })
     }
 
     fn by_name(&self) -> &FxHashMap<String, Vec<Embedded>> {
         self.by_name.get_or_init(|| {
             let mut by_name = FxHashMap::<_, Vec<_>>::default();
             for entry in self.section.items().into_iter().flatten() {
-                by_name
-                    .entry(entry.get("name").text().unwrap_or_default().into())
-                    .or_default()
-                    .push(Embedded::of(entry));
+                let name = entry.get("name").text().unwrap_or_default();
+                by_name.entry(name.into()).or_default().push(Embedded::of(entry));
             }
             by_name
         })

@@ -27,39 +27,38 @@ pub fn check(
     let mut candidates = BTreeMap::new();
     for container in &pod.containers {
         let amounts = amounts(container, &claims, &mut used)?;
-        for (real, count) in
-            amounts.iter().filter(|(real, count)| **count != 0 && catalog.exclusive.contains(real))
-        {
+        let reserved =
+            amounts.iter().filter(|(real, count)| **count != 0 && catalog.exclusive.contains(real));
+        for (real, &count) in reserved {
             if !candidates.contains_key(real) {
                 candidates.insert(real.clone(), Candidate::all(catalog, pod, real)?);
             }
             let candidates = candidates.get(real).map_or(&[][..], Vec::as_slice);
-            let Some(advice) =
-                refusal(catalog, namespace, (container, &amounts), (real, *count), candidates)?
-            else {
-                continue;
+            let advice = match options(catalog, container, &amounts, (real, count), candidates)? {
+                None => continue,
+                Some(options) if options.is_empty() => format!(
+                    "none that gives it is available in namespace {namespace}, so ask the cluster's administrators"
+                ),
+                Some(options) => format!("ask for {} instead", options.join(" or ")),
             };
             let device = container.devices.iter().find(|device| real.resource() == Some(&device.name));
             let field = device.map_or("resources.claims".into(), |device| device.field());
-            let problem = Problem::new(
-                Cause::Reserved(real.clone()),
-                field,
-                format!("{real} is reserved for device aliases; {advice}"),
-            );
-            problems.push(problem.sized(*count).of(pod, container));
+            problems.push(denial(real, field, &advice).sized(count).of(pod, container));
         }
     }
     // A claim gets its devices even if no container lists it.
-    for (_, target) in
-        claims.iter().filter(|(name, target)| !used.contains(*name) && catalog.exclusive.contains(target))
-    {
-        let message =
-            format!("{target} is reserved for device aliases; ask for an alias in a container's limits");
-        problems.push(
-            Problem::new(Cause::Reserved(target.clone()), "resourceClaims", message).sized(1).of_pod(pod),
-        );
+    for (name, target) in &claims {
+        if !used.contains(name) && catalog.exclusive.contains(target) {
+            let advice = "ask for an alias in a container's limits";
+            problems.push(denial(target, "resourceClaims".into(), advice).sized(1).of_pod(pod));
+        }
     }
     Ok(())
+}
+
+fn denial(real: &Target, field: String, advice: &str) -> Problem {
+    let message = format!("{real} is reserved for device aliases; {advice}");
+    Problem::new(Cause::Reserved(real.clone()), field, message)
 }
 
 /// An alias that can give a reserved resource, and what the Pod lacks of it outside its containers.
@@ -76,17 +75,12 @@ impl Candidate {
         let (mut candidates, is_whole) = (Vec::new(), pod.template.has_spec());
         for alias in catalog.giving(real)? {
             let missing = alias.additions(catalog.section).missing_from(pod)?;
-            let mut pod_lacks =
-                Vec::from_iter(missing.values.iter().map(|(slot, value)| describe(slot, value)));
-            pod_lacks.extend(
-                missing
-                    .tolerations
-                    .iter()
-                    .map(|toleration| format!("the toleration {}", canonical(*toleration))),
-            );
-            pod_lacks.extend(
-                missing.volumes.iter().map(|volume| format!("the volume {}", canonical(volume.get("name")))),
-            );
+            let values = missing.values.iter().map(|(slot, value)| describe(slot, value));
+            let tolerations =
+                missing.tolerations.iter().map(|one| format!("the toleration {}", canonical(*one)));
+            let volumes =
+                missing.volumes.iter().map(|one| format!("the volume {}", canonical(one.get("name"))));
+            let pod_lacks = values.chain(tolerations).chain(volumes).collect();
             candidates.push(Self { meaning: alias.meaning(catalog.section)?, alias, pod_lacks, is_whole });
         }
         Ok(candidates)
@@ -100,13 +94,10 @@ impl Candidate {
         amounts: &Amounts,
     ) -> Result<Vec<String>, Error> {
         let mut lacks = self.pod_lacks.clone();
-        for (name, least) in self
-            .meaning
-            .extras
-            .iter()
-            .filter(|(name, least)| amounts.get(&Target::Resource(name.clone())).unwrap_or(&0) < least)
-        {
-            lacks.push(format!("{least} of {name}"));
+        for (name, least) in &self.meaning.extras {
+            if amounts.get(&Target::Resource(name.clone())).unwrap_or(&0) < least {
+                lacks.push(format!("{least} of {name}"));
+            }
         }
         for list in ContainerList::of(&self.alias) {
             let own = list.own(container)?;
@@ -121,14 +112,15 @@ impl Candidate {
 
 type Amounts = BTreeMap<Target, i64>;
 
-/// What to do about `count` of `real`. `None` if the candidates that the container conforms to can yield that many.
-fn refusal(
+/// The aliases to ask for in place of `count` of `real`. `None` if the candidates that the container conforms to can yield
+/// that many.
+fn options(
     catalog: &Catalog<'_>,
-    namespace: &str,
-    (container, amounts): (&Container<'_>, &Amounts),
+    container: &Container<'_>,
+    amounts: &Amounts,
     (real, count): (&Target, i64),
     candidates: &[Candidate],
-) -> Result<Option<String>, Error> {
+) -> Result<Option<Vec<String>>, Error> {
     let (mut factors, mut options) = (Vec::new(), Vec::new());
     for candidate in candidates {
         let (alias, lacks) = (&candidate.alias, candidate.lacks(catalog, container, amounts)?);
@@ -145,12 +137,7 @@ fn refusal(
             (false, _) => format!("{} (it also adds {})", alias.name, lacks.join(", ")),
         });
     }
-    Ok((!is_sum_of(count, &factors)).then(|| match options.is_empty() {
-        true => format!(
-            "none that gives it is available in namespace {namespace}, so ask the cluster's administrators"
-        ),
-        false => format!("ask for {} instead", options.join(" or ")),
-    }))
+    Ok((!is_sum_of(count, &factors)).then_some(options))
 }
 
 /// The claim template of each entry of `spec.resourceClaims`, by the entry's name.
@@ -170,13 +157,10 @@ fn amounts(
     used: &mut BTreeSet<String>,
 ) -> Result<Amounts, Error> {
     let (mut amounts, mut own) = (Amounts::new(), BTreeSet::new());
-    // No alias yields a count that is not valid.
-    amounts.extend(
-        container
-            .devices
-            .iter()
-            .map(|device| (Target::Resource(device.name.to_string()), device.count().unwrap_or(-1))),
-    );
+    for device in &container.devices {
+        // No alias yields a count that is not valid.
+        amounts.insert(Target::Resource(device.name.to_string()), device.count().unwrap_or(-1));
+    }
     for claim in container.resources.field("claims")?.items()? {
         let name = String::from(claim.field("name")?.text()?);
         if let Some(target) = claims.get(&name).filter(|_| own.insert(name.clone())) {

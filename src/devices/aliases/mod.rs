@@ -19,7 +19,7 @@ use super::container::{Container, DeviceRequest};
 use super::pod::{ANNOTATIONS, NODE_SELECTOR, Pod, SCHEDULER, Slot};
 use super::problem::{Cause, Problem, Suggestions};
 use super::translation::{self, TOO_LARGE, Translation};
-use super::{Meaning, Target, Translator};
+use super::{Meaning, Target, Translations, Translator, each_container};
 use crate::admission::{Context, Failure, MAX_PAYLOAD};
 use crate::json::{Document, Embedded, Error, Node, canonical, quote};
 use crate::k8s::names::{DEVICE_CLASS_PREFIX, MAX_CLAIM_DEVICES};
@@ -35,12 +35,8 @@ fn most_units(target: &Target) -> Option<i64> {
     (!is_plugin).then_some(MAX_CLAIM_DEVICES)
 }
 
-/// Why an alias cannot have what it needs, and the message that says so.
-type Conflict = (Cause, String);
-
 /// Translates the aliases of one request.
 pub struct Aliases<'a> {
-    cx: Context<'a>,
     catalog: Catalog<'a>,
     side_doors: SideDoors,
     domains: Node<'a>,
@@ -48,7 +44,6 @@ pub struct Aliases<'a> {
     suggestions: Suggestions,
     /// The size of the entries that have been applied.
     applied: usize,
-    pod: PodState<'a>,
 }
 
 /// What the aliases so far want of one Pod.
@@ -67,6 +62,19 @@ struct Wanted {
     alias: String,
     /// The Pod's own value.
     own: Option<String>,
+}
+
+/// One container, while its aliases add to it and to its Pod.
+struct Draft<'d, 'a> {
+    section: Node<'a>,
+    pod: &'d Pod<'a>,
+    container: &'d Container<'a>,
+    state: &'d mut PodState<'a>,
+    /// Each variable and mount so far, with the alias that adds it.
+    added: BTreeMap<Slot, (Node<'a>, String)>,
+    /// Where an alias cannot have what it needs, what is there instead, and the message that says so.
+    conflicts: Vec<(Slot, String, String)>,
+    translation: Translation<'a>,
 }
 
 /// A list that an alias appends to in a container.
@@ -126,14 +134,12 @@ fn includes(own: Node<'_>, wanted: Node<'_>) -> bool {
 impl<'a> Aliases<'a> {
     pub fn new(cx: Context<'a>, namespace: &str) -> Result<Self, Error> {
         Ok(Self {
-            cx,
             catalog: Catalog::new(cx)?,
             side_doors: SideDoors::default(),
             domains: cx.settings.section(settings::DOMAINS),
             namespace: namespace.into(),
             suggestions: Suggestions::default(),
             applied: 0,
-            pod: PodState::default(),
         })
     }
 
@@ -153,197 +159,17 @@ impl<'a> Aliases<'a> {
         Problem::new(Cause::Unavailable, device.field(), message).sized(device.count().unwrap_or_default())
     }
 
-    /// Gives the container the claims for `count` of an alias, and counts the devices that the Pod gets through DRA.
-    fn add_claims(
+    fn translate_container(
         &mut self,
-        (pod, container): (&Pod<'_>, &Container<'_>),
-        (alias, meaning): (&str, &Meaning),
-        count: i64,
-        translation: &mut Translation<'_>,
-    ) -> Result<(), Problem> {
-        let units = meaning.units(count.into()).try_into().unwrap_or(i64::MAX);
-        if let Some(most) = most_units(&meaning.target) {
-            let total = self.pod.dra_units.saturating_add(units);
-            if total > most {
-                let message = format!(
-                    "the Pod asks for more DRA devices than the limit of {most}, which is the most that one claim can hold; ask for fewer"
-                );
-                return Err(
-                    Problem::new(Cause::TooMany, format!("resources.limits[{alias}]"), message).sized(units)
-                );
-            }
-            self.pod.dra_units = total;
-        }
-        let Target::ClaimTemplate(template) = &meaning.target else { return Ok(()) };
-        if units > 0 && self.pod.claim_names.is_empty() {
-            self.pod.claim_names.extend(pod.claim_names().map(String::from));
-        }
-        for _ in 0..units {
-            let name = quote(&self.new_claim_name(alias, &container.identity().1));
-            translation.claims.push(format!(r#"{{"name":{name}}}"#));
-            translation
-                .pod
-                .claims
-                .push(format!(r#"{{"name":{name},"resourceClaimTemplateName":{}}}"#, quote(template)));
-        }
-        Ok(())
-    }
-
-    /// A DNS label such as `gpu-large-main-0`, with the lowest number that the Pod does not have yet.
-    fn new_claim_name(&mut self, alias: &str, container: &str) -> String {
-        let words =
-            alias.rsplit('/').next().unwrap_or_default().chars().chain(['-']).chain(container.chars());
-        let stem: String = words
-            .take(48)
-            .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' })
-            .collect();
-        let mut names = (0..).map(|number: u64| format!("{}-{number}", stem.trim_end_matches('-')));
-        names.find(|name| self.pod.claim_names.insert(name.clone())).unwrap_or_default()
-    }
-
-    /// Adds what the alias needs outside the container. Returns its conflicts with the Pod and with earlier aliases.
-    fn add_to_pod(
-        &mut self,
-        pod: &Pod<'a>,
-        alias: &DeviceAlias,
-        translation: &mut Translation<'a>,
-    ) -> Result<Vec<Conflict>, Error> {
-        let (additions, mut conflicts) = (alias.additions(self.catalog.section), Vec::new());
-        for (slot, value) in additions.values.iter().filter(|(slot, _)| pod.can_hold(slot)) {
-            if !self.pod.values.contains_key(slot) {
-                let wanted = Wanted {
-                    value: value.clone(),
-                    alias: alias.name.clone(),
-                    own: pod.value(slot)?.map(String::from),
-                };
-                self.pod.values.insert(slot.clone(), wanted);
-            }
-            let needs = || format!("the alias needs {}", describe(slot, value));
-            if slot.0 == SCHEDULER && !pod.spec.field("nodeName")?.text()?.is_empty() {
-                let message = format!(
-                    "{}, and no scheduler sees a Pod that has a nodeName; select the node with a nodeSelector",
-                    needs()
-                );
-                conflicts.push((Cause::Conflict(("nodeName", String::new()), String::new()), message));
-            }
-            match self.pod.values.get(slot) {
-                Some(Wanted { own: Some(own), .. }) if own != value => {
-                    let field = if slot.0 == ANNOTATIONS { "annotation" } else { slot.0 };
-                    let message = format!(
-                        "{}, and the Pod's {field} has another value, {}; remove that entry",
-                        needs(),
-                        quoted(own)
-                    );
-                    conflicts.push((Cause::Conflict(slot.clone(), own.clone()), message));
-                }
-                Some(Wanted { value: other, alias, .. }) if other != value => {
-                    let message = format!(
-                        "{}, and {alias} needs {}; use only one of them in a Pod",
-                        needs(),
-                        describe(slot, other)
-                    );
-                    conflicts.push((Cause::Conflict(slot.clone(), other.clone()), message));
-                }
-                _ => {}
-            }
-        }
-        for volume in &additions.volumes {
-            let name = volume.field("name")?.text()?;
-            if let Some((first, by)) = self.pod.volumes.get(&*name) {
-                let message = || {
-                    format!(
-                        "the alias needs the volume {}, and {by} needs {}; use only one of them in a Pod",
-                        canonical(*volume),
-                        canonical(*first)
-                    )
-                };
-                let cause = || Cause::Conflict(("volumes", name.to_string()), by.clone());
-                conflicts.extend((!first.same_as(*volume)).then(|| (cause(), message())));
-            } else if let Some(own) = pod.volume(&name)? {
-                let message = format!(
-                    "the Pod's own volume {name} is kept in place of the one that its device alias adds"
-                );
-                translation
-                    .kept
-                    .extend((!includes(own, *volume)).then(|| (pod.template.spec_path("volumes"), message)));
-            } else {
-                self.pod.volumes.insert(name.into(), (*volume, alias.name.clone()));
-            }
-        }
-        translation.pod.merge(&additions);
-        Ok(conflicts)
-    }
-
-    /// Adds the alias's variables and mounts. `added` has those of the container's earlier aliases. Returns the conflicts.
-    fn add_to_container(
-        &self,
-        (pod, container): (&Pod<'a>, &Container<'a>),
-        alias: &DeviceAlias,
-        added: &mut BTreeMap<Slot, (Node<'a>, String)>,
-        translation: &mut Translation<'a>,
-    ) -> Result<Vec<Conflict>, Error> {
-        let mut conflicts = Vec::new();
-        for list in ContainerList::of(alias) {
-            let (own, is_env) = (list.own(container)?, list.field == "env");
-            for entry in list.entries.iter().map(|entry| entry.node(self.catalog.section)) {
-                let key = list.key_of(entry)?;
-                match (
-                    own.get(&key),
-                    added.insert((list.field, key.to_string()), (entry, alias.name.clone())),
-                ) {
-                    (Some(own), _) if own.same_as(entry) => {}
-                    (Some(_), _) => {
-                        let what = if is_env { key.to_string() } else { format!("mount at {key}") };
-                        let message = format!(
-                            "the container's own {what} is kept in place of the value that its device alias sets"
-                        );
-                        translation.kept.push((pod.path_of(container, list.field), message));
-                    }
-                    (None, None) if is_env => translation.env.push(entry.raw().into()),
-                    (None, None) => translation.mounts.push(entry.raw().into()),
-                    (None, Some((earlier, _))) if earlier.same_as(entry) => {}
-                    (None, Some((earlier, by))) => {
-                        // A denial never shows an env value.
-                        let message = if is_env {
-                            format!(
-                                "another alias of this container sets {key} differently; set it in the container's env"
-                            )
-                        } else {
-                            let (own, other) = (canonical(entry), canonical(earlier));
-                            format!(
-                                "the alias needs the mount {own}, and {by} needs {other}; use only one of them in a container"
-                            )
-                        };
-                        conflicts.push((Cause::Conflict((list.field, key.to_string()), by), message));
-                    }
-                }
-            }
-        }
-        Ok(conflicts)
-    }
-}
-
-impl<'a> Translator<'a> for Aliases<'a> {
-    fn begin(&mut self) {
-        self.pod = PodState::default();
-    }
-
-    fn translate(
-        &mut self,
-        pod: &Pod<'a>,
-        container: &Container<'a>,
+        mut draft: Draft<'_, 'a>,
         problems: &mut Vec<Problem>,
     ) -> Result<Translation<'a>, Failure> {
-        let (mut translation, mut added, mut asked) = (Translation::default(), BTreeMap::new(), Vec::new());
-        let mut applied = BTreeSet::new();
-        for device in &container.devices {
+        let (mut asked, mut applied) = (Vec::new(), BTreeSet::new());
+        for device in &draft.container.devices {
             if !self.catalog.has(&device.name) {
                 if self.is_typo(&device.name)? {
-                    problems.push(self.unavailable(
-                        device,
-                        "there is no such device alias",
-                        "check its spelling",
-                    ));
+                    let advice = "check its spelling";
+                    problems.push(self.unavailable(device, "there is no such device alias", advice));
                 }
                 continue;
             }
@@ -360,58 +186,187 @@ impl<'a> Translator<'a> for Aliases<'a> {
             };
             self.applied += entry.raw().len();
             if self.applied > MAX_PAYLOAD {
-                return Err(pod.spec.error(TOO_LARGE).into());
+                return Err(draft.pod.spec.error(TOO_LARGE).into());
             }
             let alias: DeviceAlias = entry.decode()?;
             let meaning = alias.meaning(entry)?;
             let brought =
                 if count > 0 { self.catalog.brought_by(&meaning, &mut applied)? } else { Vec::new() };
-            let own = (!keeps_name).then_some((alias, meaning));
-            if let Some((alias, meaning)) = &own {
-                translation.remove(&alias.name);
-                problems.extend(
-                    self.add_claims((pod, container), (&alias.name, meaning), count, &mut translation).err(),
-                );
+            if !keeps_name {
+                draft.translation.replaced.insert(alias.name.clone());
+                problems.extend(draft.add_claims(&alias.name, &meaning, count).err());
             }
-            for (alias, meaning) in own.into_iter().chain(brought) {
+            for (alias, meaning) in (!keeps_name).then_some((alias, meaning)).into_iter().chain(brought) {
                 if count > 0 {
-                    let mut conflicts = self.add_to_pod(pod, &alias, &mut translation)?;
-                    conflicts.extend(self.add_to_container(
-                        (pod, container),
-                        &alias,
-                        &mut added,
-                        &mut translation,
-                    )?);
-                    let problem =
-                        |(cause, message)| Problem::new(cause, device.field(), message).sized(count);
-                    problems.extend(conflicts.into_iter().map(problem));
+                    draft.add_to_pod(&alias)?;
+                    draft.add_to_container(&alias)?;
                 }
-                translation.extended.extend(meaning.keeps_name.then_some(alias.name));
+                draft.translation.extended.extend(meaning.keeps_name.then_some(alias.name));
                 asked.push((meaning, count));
+            }
+            for (slot, other, message) in draft.conflicts.drain(..) {
+                problems
+                    .push(Problem::new(Cause::Conflict(slot, other), device.field(), message).sized(count));
             }
         }
         let asked = Vec::from_iter(asked.iter().map(|(meaning, count)| (meaning, i128::from(*count))));
-        problems.extend(translation.give(container, &asked).err());
-        translation.forget_if_applied(pod)?;
-        Ok(translation)
+        problems.extend(draft.translation.give(draft.container, &asked).err());
+        draft.translation.forget_if_applied(draft.pod)?;
+        Ok(draft.translation)
+    }
+}
+
+impl<'a> Translator<'a> for Aliases<'a> {
+    fn translate(&mut self, pod: &Pod<'a>, problems: &mut Vec<Problem>) -> Result<Translations<'a>, Failure> {
+        let (section, state) = (self.catalog.section, &mut PodState::default());
+        let translations = each_container(pod, problems, |container, problems| {
+            let (added, conflicts, translation) = Default::default();
+            let draft = Draft { section, pod, container, state, added, conflicts, translation };
+            self.translate_container(draft, problems)
+        })?;
+        if !self.catalog.exclusive.is_empty() {
+            let translated = translation::apply(pod, &translations)?.map(Document::parse).transpose()?;
+            let read = |node| Pod::read(Template { node, ..pod.template.clone() }, &mut 0);
+            let translated = translated.as_ref().map(Document::root).map(read).transpose()?;
+            let pod = translated.as_ref().unwrap_or(pod);
+            exclusive::check(&self.catalog, &self.namespace, pod, problems)?;
+            self.side_doors.check(&self.catalog, &self.namespace, pod, problems)?;
+        }
+        Ok(translations)
+    }
+}
+
+impl Draft<'_, '_> {
+    /// Gives the container the claims for `count` of an alias, and counts the devices that the Pod gets through DRA.
+    fn add_claims(&mut self, alias: &str, meaning: &Meaning, count: i64) -> Result<(), Problem> {
+        let units = meaning.units(count.into()).try_into().unwrap_or(i64::MAX);
+        if let Some(most) = most_units(&meaning.target) {
+            let total = self.state.dra_units.saturating_add(units);
+            if total > most {
+                let message = format!(
+                    "the Pod asks for more DRA devices than the limit of {most}, which is the most that one claim can hold; ask for fewer"
+                );
+                let field = format!("resources.limits[{alias}]");
+                return Err(Problem::new(Cause::TooMany, field, message).sized(units));
+            }
+            self.state.dra_units = total;
+        }
+        let Target::ClaimTemplate(template) = &meaning.target else { return Ok(()) };
+        if units > 0 && self.state.claim_names.is_empty() {
+            self.state.claim_names.extend(self.pod.claim_names().map(String::from));
+        }
+        for _ in 0..units {
+            let (name, template) = (quote(&self.new_claim_name(alias)), quote(template));
+            let claim = format!(r#"{{"name":{name},"resourceClaimTemplateName":{template}}}"#);
+            self.translation.pod.claims.push(claim);
+            self.translation.claims.push(format!(r#"{{"name":{name}}}"#));
+        }
+        Ok(())
     }
 
-    fn end(
-        &mut self,
-        pod: &Pod<'a>,
-        translations: &[Translation<'a>],
-        problems: &mut Vec<Problem>,
-    ) -> Result<(), Failure> {
-        if self.catalog.exclusive.is_empty() {
-            return Ok(());
+    /// A DNS label such as `gpu-large-main-0`, with the lowest number that the Pod does not have yet.
+    fn new_claim_name(&mut self, alias: &str) -> String {
+        let (alias, container) = (alias.rsplit('/').next().unwrap_or_default(), self.container.identity().1);
+        let words = alias.chars().chain(['-']).chain(container.chars()).take(48);
+        let stem: String =
+            words.map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' }).collect();
+        let mut names = (0..).map(|number: u64| format!("{}-{number}", stem.trim_end_matches('-')));
+        names.find(|name| self.state.claim_names.insert(name.clone())).unwrap_or_default()
+    }
+
+    /// Adds what the alias needs outside the container, and its conflicts with the Pod and with earlier aliases.
+    fn add_to_pod(&mut self, alias: &DeviceAlias) -> Result<(), Error> {
+        let (pod, additions) = (self.pod, alias.additions(self.section));
+        for (slot, value) in additions.values.iter().filter(|(slot, _)| pod.can_hold(slot)) {
+            if !self.state.values.contains_key(slot) {
+                let own = pod.value(slot)?.map(String::from);
+                let wanted = Wanted { value: value.clone(), alias: alias.name.clone(), own };
+                self.state.values.insert(slot.clone(), wanted);
+            }
+            let mut conflict = |place: &Slot, other: &str, why: &str| {
+                let message = format!("the alias needs {}, and {why}", describe(slot, value));
+                self.conflicts.push((place.clone(), other.into(), message));
+            };
+            if slot.0 == SCHEDULER && !pod.spec.field("nodeName")?.text()?.is_empty() {
+                let why = "no scheduler sees a Pod that has a nodeName; select the node with a nodeSelector";
+                conflict(&("nodeName", String::new()), "", why);
+            }
+            match self.state.values.get(slot) {
+                Some(Wanted { own: Some(own), .. }) if own != value => {
+                    let field = if slot.0 == ANNOTATIONS { "annotation" } else { slot.0 };
+                    let why =
+                        format!("the Pod's {field} has another value, {}; remove that entry", quoted(own));
+                    conflict(slot, own, &why);
+                }
+                Some(Wanted { value: other, alias, .. }) if other != value => {
+                    let why =
+                        format!("{alias} needs {}; use only one of them in a Pod", describe(slot, other));
+                    conflict(slot, other, &why);
+                }
+                _ => {}
+            }
         }
-        let translated = translation::apply(pod, translations)?.map(Document::parse).transpose()?;
-        let template = translated
-            .as_ref()
-            .map(|translated| Template { node: translated.root(), ..pod.template.clone() });
-        let translated = template.map(|template| Pod::read(template, &mut 0)).transpose()?;
-        let pod = translated.as_ref().unwrap_or(pod);
-        exclusive::check(&self.catalog, &self.namespace, pod, problems)?;
-        self.side_doors.check((self.cx, &self.catalog, &self.namespace), pod, problems)
+        for &volume in &additions.volumes {
+            let name = volume.field("name")?.text()?;
+            if let Some((first, by)) = self.state.volumes.get(&*name) {
+                if !first.same_as(volume) {
+                    let (own, other) = (canonical(volume), canonical(*first));
+                    let message = format!(
+                        "the alias needs the volume {own}, and {by} needs {other}; use only one of them in a Pod"
+                    );
+                    self.conflicts.push((("volumes", name.into()), by.clone(), message));
+                }
+            } else if let Some(own) = pod.volume(&name)? {
+                if !includes(own, volume) {
+                    let message = format!(
+                        "the Pod's own volume {name} is kept in place of the one that its device alias adds"
+                    );
+                    self.translation.kept.push((pod.template.spec_path("volumes"), message));
+                }
+            } else {
+                self.state.volumes.insert(name.into(), (volume, alias.name.clone()));
+            }
+        }
+        self.translation.pod.merge(&additions);
+        Ok(())
+    }
+
+    /// Adds the alias's variables and mounts, and their conflicts with those of earlier aliases.
+    fn add_to_container(&mut self, alias: &DeviceAlias) -> Result<(), Error> {
+        for list in ContainerList::of(alias) {
+            let (own, is_env) = (list.own(self.container)?, list.field == "env");
+            for entry in list.entries.iter().map(|entry| entry.node(self.section)) {
+                let key = list.key_of(entry)?;
+                let earlier = self.added.insert((list.field, key.to_string()), (entry, alias.name.clone()));
+                match (own.get(&key), earlier) {
+                    (Some(own), _) if own.same_as(entry) => {}
+                    (Some(_), _) => {
+                        let what = if is_env { key.to_string() } else { format!("mount at {key}") };
+                        let message = format!(
+                            "the container's own {what} is kept in place of the value that its device alias sets"
+                        );
+                        self.translation.kept.push((self.pod.path_of(self.container, list.field), message));
+                    }
+                    (None, None) if is_env => self.translation.env.push(entry.raw().into()),
+                    (None, None) => self.translation.mounts.push(entry.raw().into()),
+                    (None, Some((earlier, _))) if earlier.same_as(entry) => {}
+                    (None, Some((earlier, by))) => {
+                        // A denial never shows an env value.
+                        let message = if is_env {
+                            format!(
+                                "another alias of this container sets {key} differently; set it in the container's env"
+                            )
+                        } else {
+                            let (own, other) = (canonical(entry), canonical(earlier));
+                            format!(
+                                "the alias needs the mount {own}, and {by} needs {other}; use only one of them in a container"
+                            )
+                        };
+                        self.conflicts.push(((list.field, key.into()), by, message));
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 }

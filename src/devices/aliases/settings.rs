@@ -158,74 +158,67 @@ impl DeviceAlias {
     /// Why the alias cannot give its device. `aliases` are the names that some entry replaces.
     fn check_device(&self, node: Node<'_>, aliases: &BTreeSet<&str>, problems: &mut Vec<Error>) {
         let extras = self.extras(node).map_err(|error| problems.push(error)).unwrap_or_default();
-        let mut problem = |key: &str, message: String| problems.push(node.error_at(key, message));
+        let mut problem = |key: &str, message: &str| problems.push(node.error_at(key, message));
         let real = Some(("resource", &self.resource)).filter(|_| !self.resource.is_empty());
         let real = real.into_iter().chain(extras.iter().map(|(name, _)| ("extraResources", name)));
         for (key, name) in [("name", &self.name)].into_iter().chain(real) {
             let is_class = key != "name"
                 && name.strip_prefix(names::DEVICE_CLASS_PREFIX).is_some_and(names::is_dns_subdomain);
-            if !(names::is_extended_resource(name) || is_class && names::is_qualified_name(name)) {
-                problem(
-                    key,
-                    format!("{} is no extended resource name; write it like example.com/gpu", quoted(name)),
-                );
-            } else if name.starts_with(fpga::PREFIX) {
-                problem(
-                    key,
-                    format!("names under {} come from fpga.mappings; define it there", fpga::PREFIX),
-                );
-            } else if key != "name" && aliases.contains(name.as_str()) {
-                problem(key, format!("{} is itself an alias; name the real resource", quoted(name)));
-            } else if key == "extraResources" && *name == self.resource {
-                problem(key, format!("{} is the alias's own resource; use factor", quoted(name)));
-            }
+            let message =
+                if !(names::is_extended_resource(name) || is_class && names::is_qualified_name(name)) {
+                    format!("{} is no extended resource name; write it like example.com/gpu", quoted(name))
+                } else if name.starts_with(fpga::PREFIX) {
+                    format!("names under {} come from fpga.mappings; define it there", fpga::PREFIX)
+                } else if key != "name" && aliases.contains(name.as_str()) {
+                    format!("{} is itself an alias; name the real resource", quoted(name))
+                } else if key == "extraResources" && *name == self.resource {
+                    format!("{} is the alias's own resource; use factor", quoted(name))
+                } else {
+                    continue;
+                };
+            problem(key, &message);
         }
         match (self.resource.is_empty(), self.claim_template.is_empty()) {
             (true, true) => {
-                problem("resource", "the key \"resource\" is required, or claimTemplate in its place".into())
+                problem("resource", "the key \"resource\" is required, or claimTemplate in its place")
             }
-            (false, false) => problem("claimTemplate", "set resource or claimTemplate, not both".into()),
+            (false, false) => problem("claimTemplate", "set resource or claimTemplate, not both"),
             _ => {}
         }
         if self.keeps_name() && self.factor.is_some_and(|factor| factor > 1) {
-            problem(
-                "factor",
-                "an alias that keeps its name can only add things; give it another name".into(),
-            );
+            problem("factor", "an alias that keeps its name can only add things; give it another name");
         }
         let most = super::most_units(&self.target()).unwrap_or(i64::MAX);
         if self.factor.is_some_and(|factor| !(1..=most).contains(&factor)) {
-            problem("factor", format!("expected a whole number from 1 to {most}"));
+            problem("factor", &format!("expected a whole number from 1 to {most}"));
         }
     }
 
     /// Why the API server would refuse a Pod that got the alias's fields.
     fn check_fields(&self, node: Node<'_>, problems: &mut Vec<Error>) {
-        let mut problem = |key: &str, message: String| problems.push(node.error_at(key, message));
+        let mut problem = |key: &str, message: &str| problems.push(node.error_at(key, message));
         let objects = [
             ("claimTemplate", &self.claim_template),
             (RUNTIME_CLASS, &self.runtime_class_name),
             (SCHEDULER, &self.scheduler_name),
         ];
-        for (key, name) in
-            objects.into_iter().filter(|(_, name)| !name.is_empty() && !names::is_dns_subdomain(name))
-        {
-            problem(
-                key,
-                format!("{} is no valid name; use lower-case letters, digits, dashes and dots", quoted(name)),
-            );
+        for (key, name) in objects {
+            if !name.is_empty() && !names::is_dns_subdomain(name) {
+                let advice = "use lower-case letters, digits, dashes and dots";
+                problem(key, &format!("{} is no valid name; {advice}", quoted(name)));
+            }
         }
         for (key, value) in &self.node_selector {
             if !names::is_qualified_name(key) || !names::is_label_value(value) {
-                problem(NODE_SELECTOR, format!("{}: {} is no valid label", quoted(key), quoted(value)));
+                problem(NODE_SELECTOR, &format!("{}: {} is no valid label", quoted(key), quoted(value)));
             }
         }
         for key in self.annotations.keys().filter(|key| !names::is_qualified_name(&key.to_ascii_lowercase()))
         {
-            problem(ANNOTATIONS, format!("{} is no valid key", quoted(key)));
+            problem(ANNOTATIONS, &format!("{} is no valid key", quoted(key)));
         }
         if self.annotations.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>() > 256 << 10 {
-            problem(ANNOTATIONS, "a Pod's annotations may have at most 256 KiB".into());
+            problem(ANNOTATIONS, "a Pod's annotations may have at most 256 KiB");
         }
         validation::check_lists(node, problems);
     }

@@ -34,11 +34,12 @@ impl SideDoors {
     /// `pod` is as translated.
     pub fn check(
         &mut self,
-        (cx, catalog, namespace): (Context<'_>, &Catalog<'_>, &str),
+        catalog: &Catalog<'_>,
+        namespace: &str,
         pod: &Pod<'_>,
         problems: &mut Vec<Problem>,
     ) -> Result<(), Failure> {
-        let own_claims = own_claims(catalog, pod)?;
+        let (cx, own_claims) = (catalog.cx, own_claims(catalog, pod)?);
         let others = || pod.device_names().filter(|name| !is_exclusive(catalog, name));
         if own_claims.is_empty() && others().next().is_none() && !pod.has_unrequested_gpus() {
             return Ok(());
@@ -46,7 +47,7 @@ impl SideDoors {
         let unchecked = |why: &str| Problem::new(Cause::Unchecked, "containers", why).of_pod(pod);
         let mut reserved = Reserved { catalog, names: catalog.reserved(), classes: None };
         problems.extend(catalog.unread.get().map(|why| unchecked(why)));
-        reserved.check_unrequested_gpus(cx, pod, problems)?;
+        reserved.check_unrequested_gpus(pod, problems)?;
 
         let may_be_other_name = |name: &str| reserved.has_a_class() || is_class(name);
         if reserved.names.is_empty() || own_claims.is_empty() && !others().any(may_be_other_name) {
@@ -101,22 +102,22 @@ impl Reserved<'_> {
     }
 
     fn can_be_claimed(&self) -> bool {
-        self.has_a_class()
-            || self
-                .classes
-                .into_iter()
-                .flat_map(Classes::extended_names)
-                .any(|name| self.find(name).is_some())
+        let mut extended_names = self.classes.into_iter().flat_map(Classes::extended_names);
+        self.has_a_class() || extended_names.any(|name| self.find(name).is_some())
     }
 
-    fn check_unrequested_gpus(
-        &self,
-        cx: Context<'_>,
-        pod: &Pod<'_>,
-        problems: &mut Vec<Problem>,
-    ) -> Result<(), Failure> {
+    fn check_unrequested_gpus(&self, pod: &Pod<'_>, problems: &mut Vec<Problem>) -> Result<(), Failure> {
         if self.names.iter().any(|name| vendors::is_nvidia_gpu(name)) {
-            problems.extend(visible_devices(pod, cx.kind.is_some_and(|kind| kind.other_devices.is_some())));
+            // If the operator can add devices to the template, only its Pods can be denied.
+            let may_have_more = self.catalog.cx.kind.is_some_and(|kind| kind.other_devices.is_some());
+            for visible in pod.visible_devices() {
+                let cause = match visible.has_request || may_have_more {
+                    true => Cause::Unchecked,
+                    false => Cause::Variable(vendors::VISIBLE_DEVICES.into()),
+                };
+                let problem = Problem::new(cause, "env", visible.message("the exclusive device alias"));
+                problems.push(problem.at(visible.field));
+            }
         }
         // No alias can give KAI's share, so it is left to the namespaces that may have GPUs at all.
         let has_share =
@@ -132,16 +133,13 @@ impl Reserved<'_> {
     }
 
     fn check_other_names(&self, pod: &Pod<'_>, problems: &mut Vec<Problem>) -> Result<(), Failure> {
-        for container in &pod.containers {
-            for device in container.devices.iter().filter(|device| !is_exclusive(self.catalog, &device.name))
+        for (container, device) in pod.devices() {
+            if let Some(reserved) = self.find(&device.name)
+                && !is_exclusive(self.catalog, &device.name)
+                && let count @ 1.. = device.count().unwrap_or(1)
+                && !is_from_alias(self.catalog, &Target::Resource(device.name.to_string()))?
             {
-                let count = device.count().unwrap_or(1);
-                if let Some(reserved) = self.find(&device.name).filter(|_| count > 0)
-                    && !is_from_alias(self.catalog, &Target::Resource(device.name.to_string()))?
-                {
-                    problems
-                        .push(denial(device.field(), &device.name, reserved).sized(count).of(pod, container));
-                }
+                problems.push(denial(device.field(), &device.name, reserved).sized(count).of(pod, container));
             }
         }
         Ok(())
@@ -157,11 +155,8 @@ impl Reserved<'_> {
             }
             Err(why) => {
                 let cause = if is_last_chance { Cause::Unavailable } else { Cause::Unchecked };
-                Problem::new(
-                    cause,
-                    "resourceClaims",
-                    format!("{what} may ask for a reserved device class, and {why}"),
-                )
+                let message = format!("{what} may ask for a reserved device class, and {why}");
+                Problem::new(cause, "resourceClaims", message)
             }
         })
     }
@@ -194,16 +189,6 @@ fn denial(field: String, asked: &str, reserved: &str) -> Problem {
     Problem::new(Cause::Reserved(Target::Resource(reserved.into())), field, message)
 }
 
-/// `may_have_more` says that the operator can add devices to the template. Then only its Pods can be denied.
-fn visible_devices(pod: &Pod<'_>, may_have_more: bool) -> impl Iterator<Item = Problem> {
-    pod.visible_devices().into_iter().map(move |visible| {
-        let is_denied = !visible.has_request && !may_have_more;
-        let cause =
-            if is_denied { Cause::Variable(vendors::VISIBLE_DEVICES.into()) } else { Cause::Unchecked };
-        Problem::new(cause, "env", visible.message("the exclusive device alias")).at(visible.field)
-    })
-}
-
 fn read_classes(cx: Context<'_>) -> Result<Classes, ClusterError> {
     let view = View::of(Classes::FIELDS);
     let list = access::list(cx, (&claims::CLASS, None), view, Ask::Always)?;
@@ -213,11 +198,8 @@ fn read_classes(cx: Context<'_>) -> Result<Classes, ClusterError> {
 fn read_claim(cx: Context<'_>, namespace: &str, claim: &Claim) -> Result<AskedClasses, Failure> {
     let (resource, name) = claim.source();
     let place = Place::of(*resource, Some(namespace));
-    match names::is_path_segment(name)
-        .then(|| place.get(cx.host, name, View::SPEC))
-        .transpose()
-        .map(Option::flatten)
-    {
+    let source = if names::is_path_segment(name) { place.get(cx.host, name, View::SPEC) } else { Ok(None) };
+    match source {
         Ok(Some(source)) => {
             let requests = claim.requests(source.root()).map_err(|error| place.error(error))?;
             Ok(Ok(requests.into_iter().flatten().map(|(class, _)| class).collect()))

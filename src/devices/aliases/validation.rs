@@ -49,12 +49,9 @@ pub fn check_lists(alias: Node<'_>, problems: &mut Vec<Error>) {
     problems.extend(items("volumeMounts").filter_map(|mount| check_mount(mount, &volumes, &mut paths).err()));
 }
 
-/// The error for the first of `faults` that holds. Each is a condition, a key of `object` and a message.
-fn first_fault(object: Node<'_>, faults: &[(bool, &str, &str)]) -> Result<(), Error> {
-    faults
-        .iter()
-        .find(|(holds, ..)| *holds)
-        .map_or(Ok(()), |(_, key, message)| Err(object.error_at(key, message)))
+/// An error at `key` of `object`, unless it `is_valid`.
+fn require(object: Node<'_>, key: &str, is_valid: bool, message: &str) -> Result<(), Error> {
+    if is_valid { Ok(()) } else { Err(object.error_at(key, message)) }
 }
 
 fn check_choice(object: Node<'_>, key: &str, choices: &[&str]) -> Result<(), Error> {
@@ -68,32 +65,29 @@ fn check_toleration(toleration: Node<'_>) -> Result<(), Error> {
     let [key, operator, value, effect, seconds] =
         toleration.fields(["key", "operator", "value", "effect", "tolerationSeconds"])?;
     let (key, operator, value, effect) = (key.text()?, operator.text()?, value.text()?, effect.text()?);
-    let (is_equal, is_numeric) = (matches!(&*operator, "" | "Equal"), matches!(&*operator, "Lt" | "Gt"));
-    let is_number = value.parse::<i64>().is_ok_and(|number| number.to_string() == value);
-    first_fault(
-        toleration,
-        &[
-            (!key.is_empty() && !names::is_qualified_name(&key), "key", "expected the key of a taint"),
-            (operator == "Exists" && !value.is_empty(), "value", "must be empty when the operator is Exists"),
-            (is_equal && !names::is_label_value(&value), "value", "expected the value of a taint"),
-            (
-                is_numeric && !is_number,
+    let has_seconds = seconds.int()?.is_some();
+    let require = |key, is_valid, message| require(toleration, key, is_valid, message);
+    require("key", key.is_empty() || names::is_qualified_name(&key), "expected the key of a taint")?;
+    match &*operator {
+        "Exists" => require("value", value.is_empty(), "must be empty when the operator is Exists")?,
+        "" | "Equal" => require("value", names::is_label_value(&value), "expected the value of a taint")?,
+        "Lt" | "Gt" => {
+            let is_number = value.parse::<i64>().is_ok_and(|number| number.to_string() == value);
+            require(
                 "value",
+                is_number,
                 "expected a whole number with no leading zero or plus, for Lt and Gt",
-            ),
-            ((is_equal || is_numeric) && key.is_empty(), "operator", "must be Exists when there is no key"),
-            (!is_equal && !is_numeric && operator != "Exists", "operator", "expected Equal or Exists"),
-            (
-                !effect.is_empty() && !TAINT_EFFECTS.contains(&&*effect),
-                "effect",
-                "expected NoSchedule, PreferNoSchedule or NoExecute",
-            ),
-            (
-                seconds.int()?.is_some() && effect != "NoExecute",
-                "effect",
-                "must be NoExecute when tolerationSeconds is set",
-            ),
-        ],
+            )?
+        }
+        _ => return Err(toleration.error_at("operator", "expected Equal or Exists")),
+    }
+    require("operator", !key.is_empty() || operator == "Exists", "must be Exists when there is no key")?;
+    let is_effect = effect.is_empty() || TAINT_EFFECTS.contains(&&*effect);
+    require("effect", is_effect, "expected NoSchedule, PreferNoSchedule or NoExecute")?;
+    require(
+        "effect",
+        !has_seconds || effect == "NoExecute",
+        "must be NoExecute when tolerationSeconds is set",
     )
 }
 
@@ -113,15 +107,8 @@ fn check_source(object: Node<'_>, sources: &[(&str, &[&str])]) -> Result<(), Err
             return Err(value.error("must not be empty"));
         }
     }
-    let mode = source.field("defaultMode")?.int()?;
-    first_fault(
-        source,
-        &[(
-            mode.is_some_and(|mode| !(0..=0o777).contains(&mode)),
-            "defaultMode",
-            "expected a mode from 0 to 0777",
-        )],
-    )?;
+    let mode = source.field("defaultMode")?.int()?.unwrap_or(0);
+    require(source, "defaultMode", (0..=0o777).contains(&mode), "expected a mode from 0 to 0777")?;
     source.fields(["optional", "readOnly"])?.into_iter().try_for_each(|flag| flag.bool().map(drop))
 }
 
@@ -129,18 +116,10 @@ fn check_variable(entry: Node<'_>, seen: &mut Seen) -> Result<(), Error> {
     let [name, value, value_from] = entry.fields(["name", "value", "valueFrom"])?;
     let name = name.text()?;
     let is_name = !name.is_empty() && name.bytes().all(|byte| (b' '..=b'~').contains(&byte) && byte != b'=');
-    first_fault(
-        entry,
-        &[
-            (!is_name, "name", "expected a variable's name"),
-            (
-                fpga::is_reserved(&name),
-                "name",
-                "FPGA_REGION and FPGA_AFU variables are reserved for fpga.mappings",
-            ),
-            (!seen.insert(name.to_string()), "name", "duplicate variable: the alias already sets it"),
-        ],
-    )?;
+    require(entry, "name", is_name, "expected a variable's name")?;
+    let reserved = "FPGA_REGION and FPGA_AFU variables are reserved for fpga.mappings";
+    require(entry, "name", !fpga::is_reserved(&name), reserved)?;
+    require(entry, "name", seen.insert(name.into()), "duplicate variable: the alias already sets it")?;
     match (value.text()?.is_empty(), value_from.is_null()) {
         (_, true) => return Ok(()),
         (false, false) => return Err(entry.error("set value or valueFrom, not both")),
@@ -160,7 +139,7 @@ fn check_variable(entry: Node<'_>, seen: &mut Seen) -> Result<(), Error> {
     });
     let advice =
         "expected limits or requests of cpu, memory, ephemeral-storage or huge pages, such as limits.cpu";
-    first_fault(value_from, &[(!resource.is_empty() && !is_exposed, "resourceFieldRef.resource", advice)])
+    require(value_from, "resourceFieldRef.resource", resource.is_empty() || is_exposed, advice)
 }
 
 fn has_parent_step(path: &str) -> bool {
@@ -169,13 +148,9 @@ fn has_parent_step(path: &str) -> bool {
 
 fn check_volume(volume: Node<'_>, seen: &mut Seen) -> Result<(), Error> {
     let name = volume.field("name")?.text()?;
-    first_fault(
-        volume,
-        &[
-            (!names::is_dns_label(&name), "name", "expected a name of lower-case letters, digits and dashes"),
-            (!seen.insert(name.to_string()), "name", "duplicate volume: the alias already has it"),
-        ],
-    )?;
+    let (is_name, is_new) = (names::is_dns_label(&name), seen.insert(name.into()));
+    require(volume, "name", is_name, "expected a name of lower-case letters, digits and dashes")?;
+    require(volume, "name", is_new, "duplicate volume: the alias already has it")?;
     check_source(volume, VOLUME_SOURCES)?;
     let host_path = volume.field("hostPath")?;
     check_choice(host_path, "type", &HOST_PATH_TYPES)?;
@@ -187,13 +162,8 @@ fn check_volume(volume: Node<'_>, seen: &mut Seen) -> Result<(), Error> {
     for source in volume.fields(["configMap", "secret"])? {
         source.field("items")?.items()?.try_for_each(check_projected_key)?;
     }
-    first_fault(
-        volume,
-        &[
-            (has_parent_step(&host_path.field("path")?.text()?), "hostPath.path", "must not contain `..`"),
-            (!export.is_empty() && !export.starts_with('/'), "nfs.path", "expected an absolute path"),
-        ],
-    )
+    require(host_path, "path", !has_parent_step(&host_path.field("path")?.text()?), "must not contain `..`")?;
+    require(volume, "nfs.path", export.is_empty() || export.starts_with('/'), "expected an absolute path")
 }
 
 fn is_outside(path: &str) -> bool {
@@ -202,13 +172,8 @@ fn is_outside(path: &str) -> bool {
 
 fn check_projected_key(item: Node<'_>) -> Result<(), Error> {
     let (key, path) = (item.field("key")?.text()?, item.field("path")?.text()?);
-    first_fault(
-        item,
-        &[
-            (key.is_empty(), "key", "expected a key of the ConfigMap or Secret"),
-            (path.is_empty() || is_outside(&path), "path", "expected a relative path with no `..`"),
-        ],
-    )
+    require(item, "key", !key.is_empty(), "expected a key of the ConfigMap or Secret")?;
+    require(item, "path", !path.is_empty() && !is_outside(&path), "expected a relative path with no `..`")
 }
 
 fn check_mount(mount: Node<'_>, volumes: &Seen, seen: &mut Seen) -> Result<(), Error> {
@@ -222,24 +187,14 @@ fn check_mount(mount: Node<'_>, volumes: &Seen, seen: &mut Seen) -> Result<(), E
     let is_recursive = matches!(&*mount.field("recursiveReadOnly")?.text()?, "Enabled" | "IfPossible");
     check_choice(mount, "mountPropagation", &["None", "HostToContainer", "Bidirectional"])?;
     check_choice(mount, "recursiveReadOnly", &["Disabled", "Enabled", "IfPossible"])?;
-    first_fault(
-        mount,
-        &[
-            (!volumes.contains(&*name.text()?), "name", "expected the name of one of the alias's volumes"),
-            (path.is_empty(), "mountPath", "expected a path"),
-            (
-                !seen.insert(path.to_string()),
-                "mountPath",
-                "duplicate mount: the alias already uses this path",
-            ),
-            (is_outside(&sub_path), "subPath", "expected a relative path with no `..`"),
-            (is_outside(&expression), "subPathExpr", "expected a relative path with no `..`"),
-            (
-                !sub_path.is_empty() && !expression.is_empty(),
-                "subPathExpr",
-                "set subPath or subPathExpr, not both",
-            ),
-            (read_only.bool()? != Some(true) && is_recursive, "recursiveReadOnly", "needs readOnly: true"),
-        ],
-    )
+    let (name, is_new, read_only) = (name.text()?, seen.insert(path.to_string()), read_only.bool()?);
+    let require = |key, is_valid, message| require(mount, key, is_valid, message);
+    require("name", volumes.contains(&*name), "expected the name of one of the alias's volumes")?;
+    require("mountPath", !path.is_empty(), "expected a path")?;
+    require("mountPath", is_new, "duplicate mount: the alias already uses this path")?;
+    require("subPath", !is_outside(&sub_path), "expected a relative path with no `..`")?;
+    require("subPathExpr", !is_outside(&expression), "expected a relative path with no `..`")?;
+    let has_both = !sub_path.is_empty() && !expression.is_empty();
+    require("subPathExpr", !has_both, "set subPath or subPathExpr, not both")?;
+    require("recursiveReadOnly", !is_recursive || read_only == Some(true), "needs readOnly: true")
 }

@@ -100,12 +100,9 @@ impl<'a> Catalog<'a> {
 
     fn read_cluster(&mut self) -> Result<(), Failure> {
         let Some(host) = self.unread_cluster.take() else { return Ok(()) };
-        let places = [FUNCTION, REGION].map(|kind| Place {
-            api_version: API_VERSION,
-            kind,
-            namespace: Some(self.namespace),
-        });
-        let read = [places[0].list(host, View::SPEC)?, places[1].list(host, View::SPEC)?];
+        let namespace = Some(self.namespace);
+        let list = |kind| Place { api_version: API_VERSION, kind, namespace }.list(host, View::SPEC);
+        let read = [list(FUNCTION)?, list(REGION)?];
         for (kind, list) in [FUNCTION, REGION].into_iter().zip(self.documents.get_or_init(|| read)) {
             for object in list.root().field("items")?.items()? {
                 let [name, scope] = object.field("metadata")?.fields(["name", "namespace"])?;

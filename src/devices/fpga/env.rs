@@ -57,11 +57,8 @@ pub fn check_pairs(
     problems: &mut Vec<Problem>,
 ) -> Result<(), Failure> {
     let mut problem = |variable: &str, what: String| {
-        problems.push(Problem::new(
-            Cause::Variable(variable.into()),
-            "env",
-            what + "; ask for an alias and leave these variables out",
-        ))
+        let message = what + "; ask for an alias and leave these variables out";
+        problems.push(Problem::new(Cause::Variable(variable.into()), "env", message));
     };
     let Some(values) = literal(env)? else {
         problem("", format!("{REGION} and {AFU} variables must be literal and appear once"));

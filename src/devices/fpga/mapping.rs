@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
+use crate::devices::{Meaning, Target};
 use crate::json::{Error, Node};
 use crate::k8s::{ApiResource, names};
 
@@ -97,6 +98,12 @@ impl<'a> Mapping<'a> {
         }
         Ok(if faults.is_empty() { Ok(Self { mode, interface_id, afu_id, real_name }) } else { Err(faults) })
     }
+
+    /// Its alias only renames the resource.
+    pub fn meaning(&self) -> Meaning {
+        let target = Target::Resource([super::PREFIX, &self.real_name].concat());
+        Meaning { target, factor: 1, keeps_name: false, extras: Vec::new(), runtime_class: String::new() }
+    }
 }
 
 /// The JSON Schema of the mappings in the settings.
@@ -143,16 +150,13 @@ pub fn is_real_name(name: &str) -> bool {
     if let Some(interface_id) = name.strip_prefix("region-") {
         return is_id(interface_id, 8..=32);
     }
-    let mut parts = name.strip_prefix("af-").unwrap_or_default().splitn(3, '.');
-    let mut short_id = || parts.next().is_some_and(|part| is_id(part, 3..=3));
-    short_id()
-        && short_id()
-        && parts
-            .next()
-            .is_some_and(|encoded| encoded.len() >= 11 && encoded.len() <= 48 && base64_of_ids(name, encoded))
-}
-
-/// Whether `encoded` starts with the digits that `name` repeats, as a name given by a person would not.
-fn base64_of_ids(name: &str, encoded: &str) -> bool {
-    URL_SAFE_NO_PAD.decode(encoded).is_ok_and(|ids| hex::encode(ids).get(..3) == name.get(3..6))
+    let Some(mut parts) = name.strip_prefix("af-").map(|rest| rest.splitn(3, '.')) else { return false };
+    let (Some(interface), Some(afu), Some(encoded)) = (parts.next(), parts.next(), parts.next()) else {
+        return false;
+    };
+    is_id(interface, 3..=3)
+        && is_id(afu, 3..=3)
+        && (11..=48).contains(&encoded.len())
+        // In a name given by a person, the last part would not start with the digits that the first repeats.
+        && URL_SAFE_NO_PAD.decode(encoded).is_ok_and(|ids| hex::encode(ids).starts_with(interface))
 }

@@ -13,15 +13,15 @@ use catalog::Catalog;
 pub use catalog::Documents;
 pub use env::{is_reserved, variables};
 pub use mapping::RESOURCES;
-use mapping::{Mode, is_real_name};
+use mapping::{Mapping, Mode, is_real_name};
 pub use objects::{admit_mapping, check_settings};
 use serde::Deserialize;
 
-use super::Translator;
 use super::container::{Container, DeviceRequest};
 use super::pod::Pod;
 use super::problem::{Cause, Problem, Suggestions};
 use super::translation::Translation;
+use super::{Meaning, Translations, Translator, each_container};
 use crate::admission::{self, Context, Failure};
 use crate::json::Embedded;
 
@@ -61,19 +61,18 @@ impl Default for Settings {
     }
 }
 
-/// Each valid alias that `namespace` may use, with its real resource.
-pub fn real_names(cx: Context<'_>, namespace: &str) -> Result<Vec<(String, String)>, Failure> {
-    let settings: Settings = cx.settings.section(RULE).decode()?;
-    let documents = Documents::default();
-    let mut catalog = Catalog::new(cx, &settings, namespace, &documents);
+/// The meaning of each valid alias that the request's namespace may use, whatever `fpga.mode` is.
+pub fn meanings(cx: Context<'_>) -> Result<BTreeMap<String, Meaning>, Failure> {
+    let (namespace, documents) = (super::namespace(cx)?, Documents::default());
+    let mut catalog = Catalog::new(cx, &cx.settings.section(RULE).decode()?, &namespace, &documents);
     catalog.read_all()?;
-    let mut names = Vec::new();
+    let mut meanings = BTreeMap::new();
     for name in Vec::from_iter(catalog.names().into_iter().map(String::from)) {
         if let Some(Ok(mapping)) = catalog.alias(&name)? {
-            names.push(([PREFIX, &name].concat(), [PREFIX, &mapping.real_name].concat()));
+            meanings.insert([PREFIX, &name].concat(), mapping.meaning());
         }
     }
-    Ok(names)
+    Ok(meanings)
 }
 
 pub struct Fpga<'c> {
@@ -112,11 +111,9 @@ impl<'c> Fpga<'c> {
         } else {
             "it has no mappings, so add an AcceleratorFunction or FpgaRegion to fpga.mappings in the policy's settings, or set fpga.fromCluster to read them from the namespace"
         });
-        Problem::new(
-            Cause::Unavailable,
-            device.field(),
-            format!("no mapping in namespace {} gives this FPGA resource; {advice}", self.namespace),
-        )
+        let message =
+            format!("no mapping in namespace {} gives this FPGA resource; {advice}", self.namespace);
+        Problem::new(Cause::Unavailable, device.field(), message)
     }
 
     /// Judges the container as a whole, once each of its names is known.
@@ -147,11 +144,8 @@ impl<'c> Fpga<'c> {
                 modes.insert(Mode::RegionDevel);
                 if !self.catalog.grants(name, Mode::RegionDevel, None)? {
                     let message = "only an FpgaRegion grants a region with no function, and this namespace has none for it; ask for an alias";
-                    problems.push(Problem::new(
-                        Cause::Unavailable,
-                        format!("resources.limits[{PREFIX}{name}]"),
-                        message,
-                    ));
+                    let field = format!("resources.limits[{PREFIX}{name}]");
+                    problems.push(Problem::new(Cause::Unavailable, field, message));
                 }
             }
         } else if !has_region_alias {
@@ -178,12 +172,9 @@ impl<'c> Fpga<'c> {
         }
         Ok(())
     }
-}
 
-impl<'a> Translator<'a> for Fpga<'_> {
-    fn translate(
+    fn translate_container<'a>(
         &mut self,
-        _: &Pod<'a>,
         container: &Container<'a>,
         problems: &mut Vec<Problem>,
     ) -> Result<Translation<'a>, Failure> {
@@ -198,19 +189,17 @@ impl<'a> Translator<'a> for Fpga<'_> {
                         problems.push(Problem::new(Cause::BadMapping, device.field(), why).sized(count))
                     }
                     Some(Ok(mapping)) => {
-                        let real_name = [PREFIX, &mapping.real_name].concat();
-                        problems.extend(translation.rename(container, &device.name, real_name, count).err());
+                        translation.replaced.insert(device.name.to_string());
+                        problems
+                            .extend(translation.give(container, &[(&mapping.meaning(), count.into())]).err());
                         usage.modes.insert(mapping.mode);
                         if mapping.mode != Mode::Af {
                             usage.has_region_alias = true;
                             usage.regions = usage.regions.saturating_add(count);
                         }
                         if mapping.mode == Mode::Region {
-                            translation.functions.push((
-                                mapping.interface_id.into(),
-                                mapping.afu_id.into(),
-                                count,
-                            ));
+                            let Mapping { interface_id, afu_id, .. } = mapping;
+                            translation.functions.push((interface_id.into(), afu_id.into(), count));
                         }
                     }
                 }
@@ -227,5 +216,11 @@ impl<'a> Translator<'a> for Fpga<'_> {
         }
         self.check_usage(container, usage, &mut translation, problems)?;
         Ok(translation)
+    }
+}
+
+impl<'a> Translator<'a> for Fpga<'_> {
+    fn translate(&mut self, pod: &Pod<'a>, problems: &mut Vec<Problem>) -> Result<Translations<'a>, Failure> {
+        each_container(pod, problems, |container, problems| self.translate_container(container, problems))
     }
 }
