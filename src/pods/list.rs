@@ -59,21 +59,11 @@ pub struct ListQuery {
     service_name: Option<String>,
     /// The Service of that name in each namespace.
     services: BTreeMap<String, Filter>,
-    order: Order,
+    /// What Pods are sorted by, before their names.
+    sort_by: String,
     ascending: bool,
     limit: Option<i64>,
     page: Option<i64>,
-}
-
-/// What Pods are sorted by, before their names.
-#[derive(Debug, Clone, Copy, Default)]
-enum Order {
-    #[default]
-    Created,
-    Name,
-    Restarts,
-    /// The reason of the last exit, and then the restarts.
-    LastExit,
 }
 
 /// A matching Pod's place in the order.
@@ -102,14 +92,7 @@ impl ListQuery {
         match parameter {
             "page" => self.page = value.parse().ok(),
             "limit" => self.limit = value.parse().ok().filter(|limit| *limit != -1),
-            "sortBy" => {
-                self.order = match value {
-                    "name" => Order::Name,
-                    "restarts" => Order::Restarts,
-                    "lastExit" => Order::LastExit,
-                    _ => Order::Created,
-                }
-            }
+            "sortBy" => self.sort_by = value.into(),
             "ascending" => self.ascending = matches!(value, "1" | "t" | "T" | "true" | "True" | "TRUE"),
             "serviceName" => self.service_name = Some(value.into()),
             _ => {
@@ -152,11 +135,11 @@ impl ListQuery {
         if self.needs_services() && service.is_none() || !Filter::all(filters, pod, status)? {
             return Ok(None);
         }
-        let (text, number) = match self.order {
-            Order::Created => ("", pod.created()?),
-            Order::Name => ("", None),
-            Order::Restarts => ("", Some(status.restarts)),
-            Order::LastExit => (pod.last_exit_reason(), Some(status.restarts)),
+        let (text, number) = match &*self.sort_by {
+            "name" => ("", None),
+            "restarts" => ("", Some(status.restarts)),
+            "lastExit" => (pod.last_exit_reason(), Some(status.restarts)),
+            _ => ("", pod.created()?),
         };
         Ok(Some(SortKey(text.into(), number, pod.name()?.into())))
     }

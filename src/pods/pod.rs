@@ -156,12 +156,9 @@ impl<'a> Pod<'a> {
     /// Why a container last ended, such as `OOMKilled`. Empty if none has, or it gives no reason.
     /// A container that failed comes before one that succeeded, and an init container that succeeded does not count.
     pub fn last_exit_reason(&self) -> &str {
-        let init = self
-            .init_statuses
-            .iter()
-            .filter_map(|status| status.exits().next())
-            .filter(|exit| exit.code != 0);
-        let exits = init.chain(self.statuses.iter().filter_map(|status| status.exits().next()));
+        let init = self.init_statuses.iter().filter_map(|status| status.exits().next());
+        let main = self.statuses.iter().filter_map(|status| status.exits().next());
+        let exits = init.filter(|exit| exit.code != 0).chain(main);
         let last =
             exits.max_by_key(|exit| (exit.code != 0, time::timestamp(exit.finished_at).ok().flatten()));
         last.map_or("", |exit| &exit.reason)

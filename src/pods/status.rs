@@ -76,16 +76,14 @@ impl Pod<'_> {
             || self.conditions_of("Initialized").next().is_some_and(|condition| condition.is_true);
         text = init.blocked.unwrap_or(text);
         if initialized {
-            let running = self
-                .statuses
-                .iter()
-                .filter(|status| status.ready && status.running && container_status_text(status).is_none())
-                .count();
+            let mut running = 0;
+            restarts = init.sidecar_restarts;
+            for status in &self.statuses {
+                running +=
+                    usize::from(status.ready && status.running && container_status_text(status).is_none());
+                restarts = restarts.saturating_add(status.restarts);
+            }
             ready += running;
-            restarts = self
-                .statuses
-                .iter()
-                .fold(init.sidecar_restarts, |sum, status| sum.saturating_add(status.restarts));
             text = self.statuses.iter().find_map(container_status_text).unwrap_or(text);
             if text == "Completed" {
                 text = self.instead_of_completed(running > 0).unwrap_or(text);
@@ -133,16 +131,9 @@ impl Pod<'_> {
         if any_running && self.conditions_of("Ready").any(|condition| condition.is_true) {
             return Some("Running".into());
         }
-        let exits = self
-            .statuses
-            .iter()
-            .filter(|status| status.waiting_reason.is_empty())
-            .filter_map(|status| status.exit.as_ref());
-        exits
-            .filter(|exit| exit.code != 0)
-            .map(Exit::label)
-            .next()
-            .or_else(|| any_running.then(|| "NotReady".into()))
+        let not_waiting = self.statuses.iter().filter(|status| status.waiting_reason.is_empty());
+        let failed = not_waiting.filter_map(|status| status.exit.as_ref()).find(|exit| exit.code != 0);
+        failed.map(Exit::label).or_else(|| any_running.then(|| "NotReady".into()))
     }
 
     fn status_type(&self, text: &str) -> StatusType {

@@ -33,28 +33,24 @@ pub fn advice(settings: Settings<'_>) -> Vec<String> {
 
 fn never_matches(rule: &PodRule, source: Node<'_>) -> Vec<String> {
     let mut found = Vec::new();
+    let mut misspelt = |key: &str, value: &str, meant: Option<&str>| {
+        let value = suggest::quoted(value);
+        found.extend(meant.map(|meant| format!("never matches the {key} {value}; write {meant}")));
+    };
     for status in &rule.matcher.status {
         let is_init = status.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("Init:"));
         let known = STATUSES.map(|known| [if is_init { "Init:" } else { "" }, known].concat());
         let known = known.each_ref().map(String::as_str);
         let is_typo = |meant: &&str| (1..=2).contains(&strsim::osa_distance(status, meant));
-        let meant = suggest::in_other_case(status, &known)
-            .or(suggest::nearest(status, &known, 1).pop().filter(is_typo));
-        found.extend(
-            meant.map(|meant| format!("never matches the status {}; write {meant}", suggest::quoted(status))),
-        );
+        let nearest = suggest::nearest(status, &known, 1).pop().filter(is_typo);
+        misspelt("status", status, suggest::in_other_case(status, &known).or(nearest));
     }
     let owners = Vec::from_iter(kinds::workloads().map(|row| row.resource.kind));
     for owner in &rule.matcher.owner_kind {
         // Such a workload makes its Pods through another kind.
         let native = kinds::workloads().find(|row| row.resource.is_native() && row.resource.kind == owner);
         let direct = native.and_then(|row| row.creates.last()).map(|child| child.kind);
-        let meant = direct.or(suggest::in_other_case(owner, &owners));
-        found.extend(
-            meant.map(|meant| {
-                format!("never matches the ownerKind {}; write {meant}", suggest::quoted(owner))
-            }),
-        );
+        misspelt("ownerKind", owner, direct.or(suggest::in_other_case(owner, &owners)));
     }
     if rule.matcher.label_selector.parse().is_ok_and(|selector: Selector| selector.is_contradictory()) {
         found.push("matches no Pod, because its labelSelector contradicts itself".into());

@@ -2,7 +2,6 @@
 
 #[cfg(feature = "offline")]
 mod advice;
-mod routes;
 mod settings;
 mod users;
 
@@ -10,15 +9,14 @@ use std::cell::OnceCell;
 
 #[cfg(feature = "offline")]
 pub use advice::advice;
-pub use routes::{ROUTES, reads};
 use settings::{Controllers, Operation};
 pub use settings::{PodRule, check_settings};
-use users::User;
 pub use users::accounts;
 
 use super::filter::Filter;
 use super::{Pod, Status};
-use crate::admission::{Code, Context, Failure, Findings, Mode, Scope};
+use crate::admission::Operation::{Connect, Create, Delete, Update};
+use crate::admission::{Call, Code, Context, Failure, Findings, Mode, Read, Resources, Route, Scope};
 use crate::host::{Place, View};
 use crate::json::{Document, Error, Node};
 use crate::k8s::core;
@@ -26,16 +24,41 @@ use crate::k8s::time::format_duration;
 
 pub const SECTION: &str = "podRules";
 
+/// Each route has the name that `operations` uses for it.
+#[rustfmt::skip]
+pub const ROUTES: &[Route] = &[
+    Route { name: "delete", resources: PODS, subresource: "", operations: &[Delete], check: |cx, out| admit(cx, Operation::Delete, out) },
+    Route { name: "evict", resources: PODS, subresource: "eviction", operations: &[Create], check: |cx, out| admit(cx, Operation::Evict, out) },
+    Route { name: "exec", resources: PODS, subresource: "exec", operations: &[Connect], check: |cx, out| admit(cx, Operation::Exec, out) },
+    Route { name: "attach", resources: PODS, subresource: "attach", operations: &[Connect], check: |cx, out| admit(cx, Operation::Attach, out) },
+    Route { name: "portforward", resources: PODS, subresource: "portforward", operations: &[Connect], check: |cx, out| admit(cx, Operation::PortForward, out) },
+    Route { name: "debug", resources: PODS, subresource: "ephemeralcontainers", operations: &[Update], check: |cx, out| admit(cx, Operation::Debug, out) },
+];
+
+const PODS: Resources = Resources::These(&[core::POD]);
+
+const POD: Read = Read::new("pod", &[Call::Get], &[core::POD]);
+const SERVICES: Read = Read::new("services", &[Call::Get], &[core::SERVICE]);
+
+/// An eviction and a connection do not carry the Pod, so these operations read it.
+pub fn reads() -> Vec<(&'static str, &'static Read)> {
+    let lacks_pod = |route: &&Route| matches!(route.operations, [Create | Connect]);
+    let pod_reads = ROUTES.iter().filter(lacks_pod).map(|route| (route.name, &POD));
+    pod_reads.chain([("match.serviceName", &SERVICES)]).collect()
+}
+
 /// Judges `operation` on the request's Pod.
 fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<(), Failure> {
     let section = cx.settings.section(SECTION);
     if section.is_empty() {
         return Ok(());
     }
-    let is_controller = match User::of(cx.request.user_info)? {
-        User::NeverStopped => return Ok(()),
-        user => user == User::WorkloadController,
-    };
+    let [user, groups] = cx.request.user_info.fields(["username", "groups"])?;
+    let user = user.text()?;
+    if users::is_never_stopped(&user, groups)? {
+        return Ok(());
+    }
+    let is_controller = users::WORKLOAD_CONTROLLERS.iter().any(|(account, _)| *account == user);
     let namespace = cx.request.namespace()?;
     let carries_pod = matches!(operation, Operation::Delete | Operation::Debug);
     let mut rules = Vec::new();
@@ -62,11 +85,8 @@ fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<()
             _ if carries_pod => Pod::read(cx.request.old_object()?)?,
             // These requests do not carry the Pod, and a cached one could be five seconds old.
             _ => {
-                let Some(found) =
-                    place.get(cx.host, &cx.request.required_name()?, View::of(Pod::FIELDS).fresh())?
-                else {
-                    return Ok(());
-                };
+                let (name, view) = (cx.request.required_name()?, View::of(Pod::FIELDS).fresh());
+                let Some(found) = place.get(cx.host, &name, view)? else { return Ok(()) };
                 stored = found;
                 Pod::read(stored.root()).map_err(|error| place.error(error))?
             }
@@ -79,7 +99,7 @@ fn admit(cx: Context<'_>, operation: Operation, out: &mut Findings) -> Result<()
             return Ok(());
         }
         if operation == Operation::Delete
-            && users::is_its_operator(cx.request.user_info, &namespace, cx.request.old_object()?)
+            && users::is_its_operator(&user, &namespace, cx.request.old_object()?)
         {
             rules.retain(|(_, rule)| rule.controllers != Controllers::Pass);
         }
@@ -127,12 +147,8 @@ impl Guard<'_> {
                 left => ways_out.push(format!("wait {}", format_duration(left))),
             }
         }
-        let applies = || {
-            Ok::<_, Failure>(
-                Scope::of_match(source).includes(self.cx)?
-                    && self.is_behind_any(&rule.matcher.service_name)?,
-            )
-        };
+        let (scope, services) = (Scope::of_match(source), &rule.matcher.service_name);
+        let applies = || Ok::<_, Failure>(scope.includes(self.cx)? && self.is_behind_any(services)?);
         let key = &rule.override_annotation;
         if !key.is_empty() {
             if !self.pod.metadata.at(&["annotations", key])?.is_null() {

@@ -153,31 +153,21 @@ pub fn check_settings(section: Node<'_>, _: Settings<'_>, problems: &mut Vec<Err
     for (node, rule) in &rules {
         problems.extend(rule.filters(*node).err());
         problems.extend(rule.keep_for(*node).err());
+        let mut problem = |key, message: &str| problems.push(node.error_at(key, message));
         if rule.operations.is_empty() {
-            problems.push(node.error_at(
-                "operations",
-                "list at least one of delete, evict, exec, attach, portforward and debug",
-            ));
+            problem("operations", "list at least one of delete, evict, exec, attach, portforward and debug");
         }
         if !rule.override_annotation.is_empty() && !names::is_qualified_name(&rule.override_annotation) {
-            problems.push(
-                node.error_at(
-                    "overrideAnnotation",
-                    "expected an annotation's key, such as example.com/release",
-                ),
-            );
+            problem("overrideAnnotation", "expected an annotation's key, such as example.com/release");
         }
         for phase in rule.matcher.phase.iter().filter(|phase| !PHASES.contains(&phase.as_str())) {
-            let message =
-                format!("unknown phase {}; {}", suggest::quoted(phase), suggest::hint(phase, &PHASES));
-            problems.push(node.error_at("match.phase", message));
+            let hint = suggest::hint(phase, &PHASES);
+            problem("match.phase", &format!("unknown phase {}; {hint}", suggest::quoted(phase)));
         }
         Scope::of_match(*node).check(problems);
         for name in rule.matcher.service_name.iter().filter(|name| !names::is_dns_label(name)) {
-            problems.push(node.error_at(
-                "match.serviceName",
-                format_args!("{} is no valid name, so it would never match", suggest::quoted(name)),
-            ));
+            let message = format!("{} is no valid name, so it would never match", suggest::quoted(name));
+            problems.push(node.error_at("match.serviceName", message));
         }
     }
 }

@@ -33,39 +33,17 @@ pub(super) const WORKLOAD_CONTROLLERS: [(&str, &str); 6] = [
     ("system:serviceaccount:kube-system:cronjob-controller", "Job"),
 ];
 
-/// Who makes a request, as far as Pod rules tell users apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum User {
-    /// A kubelet, or one of [`NEVER_STOPPED`].
-    NeverStopped,
-    /// One of [`WORKLOAD_CONTROLLERS`].
-    WorkloadController,
-    /// A person, or a program that is no part of Kubernetes.
-    Other,
-}
-
-impl User {
-    pub fn of(user_info: Node<'_>) -> Result<Self, Error> {
-        let [name, groups] = user_info.fields(["username", "groups"])?;
-        let name = name.text()?;
-        if NEVER_STOPPED.contains(&&*name)
-            || name.starts_with("system:node:")
-            || groups.items()?.any(|group| group.is("system:nodes"))
-        {
-            Ok(Self::NeverStopped)
-        } else if WORKLOAD_CONTROLLERS.iter().any(|(account, _)| *account == name) {
-            Ok(Self::WorkloadController)
-        } else {
-            Ok(Self::Other)
-        }
-    }
+/// Whether the user is a kubelet, or one of [`NEVER_STOPPED`].
+pub(super) fn is_never_stopped(user: &str, groups: Node<'_>) -> Result<bool, Error> {
+    Ok(NEVER_STOPPED.contains(&user)
+        || user.starts_with("system:node:")
+        || groups.items()?.any(|group| group.is("system:nodes")))
 }
 
 /// Whether the user seems to be the operator of `pod`, which is in `namespace`. An operator's account is not known. It is
 /// a ServiceAccount of another namespace, and the Pod's controller is a custom resource.
-pub(super) fn is_its_operator(user_info: Node<'_>, namespace: &str, pod: Node<'_>) -> bool {
-    let user = user_info.get("username").text().unwrap_or_default();
-    names::account_namespace(&user).is_some_and(|own| own != namespace)
+pub(super) fn is_its_operator(user: &str, namespace: &str, pod: Node<'_>) -> bool {
+    names::account_namespace(user).is_some_and(|own| own != namespace)
         && Owner::of(pod)
             .is_some_and(|owner| owner.is_controller && split_api_version(&owner.api_version).0.contains('.'))
 }
