@@ -105,20 +105,15 @@ pub fn advice(settings: Node<'_>, now: i64) -> Vec<String> {
 #[cfg(feature = "offline")]
 pub fn stored_kinds(settings: Node<'_>, host: &dyn crate::host::Host) -> Vec<(String, String)> {
     let settings = Settings::unchecked(settings);
-    let by_routes = |part: &Part| {
-        let is_on = !settings.section(part.name).get("mode").is("ignore");
-        let creates = |route: &&Route| {
-            is_on && route.subresource.is_empty() && route.operations.contains(&admission::Operation::Create)
-        };
-        part.routes
-            .iter()
-            .filter(creates)
-            .flat_map(facts::resources)
-            .map(|resource| resource.names())
-            .collect()
-    };
-    PARTS
-        .iter()
-        .flat_map(|part| part.stored_kinds.map_or_else(|| by_routes(part), |own| own(settings, host)))
-        .collect()
+    let mut kinds = Vec::new();
+    for part in PARTS {
+        if let Some(own) = part.stored_kinds {
+            kinds.extend(own(settings, host));
+        } else if !settings.section(part.name).get("mode").is("ignore") {
+            let routes = part.routes.iter().filter(|route| route.subresource.is_empty());
+            let creates = routes.filter(|route| route.operations.contains(&admission::Operation::Create));
+            kinds.extend(creates.flat_map(facts::resources).map(|resource| resource.names()));
+        }
+    }
+    kinds
 }

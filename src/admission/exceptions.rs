@@ -178,13 +178,9 @@ pub fn for_request<'a>(cx: Context<'a>, rule: &str) -> impl Iterator<Item = Node
 #[cfg(feature = "offline")]
 pub fn naming<'a>(settings: super::Settings<'a>, rule: &str) -> impl Iterator<Item = Node<'a>> {
     let section = rule.split('/').next().unwrap_or_default();
+    let is_named = move |listed: Node<'_>| listed.is(rule) || listed.is(section);
     let all = settings.section(SECTION).items().into_iter().flatten();
-    all.filter(move |source| {
-        source
-            .get("rules")
-            .items()
-            .is_ok_and(|mut all| all.any(|listed| listed.is(rule) || listed.is(section)))
-    })
+    all.filter(move |source| source.get("rules").items().is_ok_and(|mut rules| rules.any(is_named)))
 }
 
 /// Turns each denial that an exception lifts into a warning.

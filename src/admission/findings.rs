@@ -245,10 +245,8 @@ impl Findings {
     pub fn has_denials_of(&self, rule: &str) -> bool {
         // Findings are ordered by rule first.
         let first = Finding { rule: rule.into(), ..Finding::default() };
-        self.found
-            .range(first..)
-            .take_while(|finding| finding.rule == rule)
-            .any(|finding| finding.denial.is_some())
+        let mut own = self.found.range(first..).take_while(|finding| finding.rule == rule);
+        own.any(|finding| finding.denial.is_some())
     }
 
     /// Takes all findings, in order. Fields start at the request's object, or else at `request` itself.

@@ -31,7 +31,6 @@ impl Operation {
 }
 
 /// The members of an `admission.k8s.io/v1` request that the parts look at.
-#[derive(Clone)]
 pub struct Request<'a> {
     /// The API group of the object that is sent, which for a subresource need not be its parent's.
     pub group: Cow<'a, str>,

@@ -163,17 +163,13 @@ fn read_namespace(cx: Context<'_>) -> Result<Option<Document<'static>>, String> 
     if name.is_empty() {
         return Document::parse("{}").map(Some).map_err(|error| error.to_string());
     }
-    match names::is_path_segment(&name)
-        .then(|| Place::of(NAMESPACE, None).get(cx.host, &name, View::METADATA))
-    {
-        Some(Ok(Some(namespace))) => Ok(Some(namespace)),
-        Some(Err(error)) if error.cause == ReadError::NoCluster => Ok(None),
-        Some(Err(error)) => Err(error.to_string()),
-        _ => {
-            let name = suggest::quoted(&name);
-            Err(format!(
-                "cannot read the labels of the Namespace {name} for a namespaceSelector: it was not found"
-            ))
+    if names::is_path_segment(&name) {
+        match Place::of(NAMESPACE, None).get(cx.host, &name, View::METADATA) {
+            Ok(None) => {}
+            Err(error) if error.cause == ReadError::NoCluster => return Ok(None),
+            read => return read.map_err(|error| error.to_string()),
         }
     }
+    let name = suggest::quoted(&name);
+    Err(format!("cannot read the labels of the Namespace {name} for a namespaceSelector: it was not found"))
 }

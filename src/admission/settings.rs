@@ -68,10 +68,8 @@ pub fn check_rule_names<'a>(rules: impl Iterator<Item = (Node<'a>, &'a str)>, pr
         if name.trim().is_empty() || name.contains(char::is_control) {
             problems.push(rule.error_at("name", "a rule needs a name, on one line"));
         } else if !seen.insert(name) {
-            problems.push(rule.error_at(
-                "name",
-                format_args!("duplicate name: an earlier rule is called {}", suggest::quoted(name)),
-            ));
+            let message = format!("duplicate name: an earlier rule is called {}", suggest::quoted(name));
+            problems.push(rule.error_at("name", message));
         }
     }
 }

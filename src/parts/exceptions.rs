@@ -3,6 +3,8 @@
 use crate::admission::exceptions::{self, Exception};
 use crate::admission::{Denies, Section, Settings};
 use crate::json::{Error, Node};
+#[cfg(feature = "offline")]
+use crate::suggest::{self, quoted};
 
 pub const SECTION: Section = Section::of::<Vec<Exception>>(exceptions::SECTION, check);
 
@@ -23,7 +25,6 @@ fn check(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>) {
 #[cfg(feature = "offline")]
 pub fn advice(settings: Settings<'_>, now: i64) -> Vec<String> {
     use crate::admission::Scope;
-    use crate::suggest::quoted;
 
     let known_kinds = Vec::from_iter(super::facts::judged_resources().map(|resource| resource.kind));
     let mut advice = Vec::new();
@@ -36,24 +37,21 @@ pub fn advice(settings: Settings<'_>, now: i64) -> Vec<String> {
         if Scope::of_match(source).is_empty() {
             say(Scope::MATCHES_NOTHING);
         }
-        for kind in &exception.matcher.kind {
+        let exceptions::Match { kind: kinds, name: names, .. } = &exception.matcher;
+        for kind in kinds {
             let singular = kind
                 .strip_suffix('s')
                 .and_then(|stem| known_kinds.iter().find(|known| known.eq_ignore_ascii_case(stem)));
-            if let Some(meant) = crate::suggest::in_other_case(kind, &known_kinds).or(singular.copied()) {
+            if let Some(meant) = suggest::in_other_case(kind, &known_kinds).or(singular.copied()) {
                 say(&format!("never matches the kind {}; write {meant}", quoted(kind)));
             }
         }
-        for name in
-            exception.matcher.name.iter().filter(|name| name.strip_suffix('*').unwrap_or(name).contains('*'))
-        {
+        for name in names.iter().filter(|name| name.strip_suffix('*').unwrap_or(name).contains('*')) {
             say(&format!("never matches the name {}, since only a final * is a wildcard", quoted(name)));
         }
-        let is_on_devices = crate::devices::PART
-            .sections
-            .iter()
-            .any(|section| exception.rules.iter().any(|rule| rule == section.key));
-        let kinds = &exception.matcher.kind;
+        let mut device_sections = crate::devices::PART.sections.iter();
+        let is_on_devices =
+            device_sections.any(|section| exception.rules.iter().any(|rule| rule == section.key));
         let leaves_out_pods = kinds.iter().any(|kind| known_kinds.contains(&kind.as_str()))
             && !kinds.iter().any(|kind| kind == "Pod");
         if leaves_out_pods && exception.rules.iter().all(|rule| rule.starts_with(crate::pods::PART.name)) {
@@ -75,8 +73,5 @@ pub fn ending_soon(settings: Node<'_>, now: i64) -> Vec<String> {
     let all =
         settings.get(exceptions::SECTION).items().into_iter().flatten().flat_map(Node::decode::<Exception>);
     let soon = all.filter(|one| one.is_in_force(now) && one.end() <= Some(now.saturating_add(TWO_WEEKS)));
-    soon.map(|one| {
-        format!("the exception {} ends soon, at {}", crate::suggest::quoted(&one.reason), one.until)
-    })
-    .collect()
+    soon.map(|one| format!("the exception {} ends soon, at {}", quoted(&one.reason), one.until)).collect()
 }

@@ -25,18 +25,10 @@ pub struct Facts {
 }
 
 /// One kind with a Pod template.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct KindFacts {
-    /// The group and the preferred version.
-    pub api_version: &'static str,
-    /// Such as `Deployment`.
-    pub kind: &'static str,
-    /// The plural name.
-    pub resource: &'static str,
-    /// All versions.
-    pub versions: Vec<&'static str>,
-    /// Whether Kubernetes itself serves it, so that it needs no CRD.
-    pub native: bool,
+    /// Its names and versions.
+    pub resource: ApiResource<'static>,
     /// Whether it runs Pods, so that workload rules cover it.
     pub workload: bool,
     /// Whether it has a `scale` subresource.
@@ -62,7 +54,7 @@ pub struct TemplateFacts {
     pub each: &'static str,
     /// A dotted path.
     pub path: &'static str,
-    /// What is there: a `template`, a Pod's `spec`, or a container's `resources`.
+    /// What is there, named as the keys of a Pod set in `workloadKinds`.
     pub shape: &'static str,
 }
 
@@ -122,9 +114,9 @@ pub struct Grant {
     /// Kubewarden's names for the host calls.
     #[serde(skip)]
     pub capabilities: Vec<&'static str>,
-    /// The workload kind, as "apiVersion kind", for whose requests alone this is read.
+    /// The workload kind for whose requests alone this is read.
     #[serde(skip)]
-    pub of: Option<String>,
+    pub of: Option<ApiResource<'static>>,
 }
 
 /// The facts of this build.
@@ -165,18 +157,14 @@ fn kind_facts(row: &Kind<'static>) -> KindFacts {
         let (each, path) = if place.is_list { (place.path, "") } else { (each, place.path) };
         let shape = match place.shape {
             Shape::Template => "template",
-            Shape::PodSpec => "spec",
+            Shape::PodSpec => "podSpec",
             Shape::Container => "container",
             Shape::Resources | Shape::NamedDevice => "resources",
         };
         templates.push(TemplateFacts { each, path, shape });
     }
     KindFacts {
-        api_version: row.resource.api_version,
-        kind: row.resource.kind,
-        resource: row.resource.plural,
-        versions: row.resource.versions().collect(),
-        native: row.resource.is_native(),
+        resource: row.resource,
         workload: row.is_workload,
         scale: row.scale.is_some(),
         ends: row.ending.is_some(),
@@ -242,8 +230,7 @@ fn webhook_rules(route: &Route) -> Vec<WebhookRule> {
 fn grants(read: &Read) -> Vec<Grant> {
     let mut resources: Vec<_> = read.resources.iter().map(|resource| (*resource, None)).collect();
     for row in kinds::workloads() {
-        let of = format!("{} {}", row.resource.api_version, row.resource.kind);
-        resources.extend((read.for_kind)(row).into_iter().map(|resource| (resource, Some(of.clone()))));
+        resources.extend((read.for_kind)(row).into_iter().map(|resource| (resource, Some(row.resource))));
     }
     // The host serves a list from a watch.
     let (mut verbs, capabilities): (Vec<&[_]>, Vec<_>) = (read.calls.iter())
@@ -264,7 +251,7 @@ fn grants(read: &Read) -> Vec<Grant> {
             verbs: verbs.concat(),
             asks: read.calls.contains(&Call::CanI),
             capabilities: capabilities.clone(),
-            of: of.clone(),
+            of,
         }));
     }
     grants

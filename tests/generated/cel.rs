@@ -5,23 +5,22 @@
 use serde_json::{Value, json};
 use tidewaiter::{KindFacts, TemplateFacts};
 
-use crate::kinds::group;
-
 /// The branches for Kubernetes' own kinds, and for each operator's kind the `[each, path, shape]` of its templates.
 pub fn facts(kinds: &[KindFacts]) -> Value {
     // A Pod has a condition of its own.
-    let kinds = || kinds.iter().filter(|kind| (kind.api_version, kind.kind) != ("v1", "Pod"));
+    let kinds =
+        || kinds.iter().filter(|kind| (kind.resource.api_version, kind.resource.kind) != ("v1", "Pod"));
     let with_paths = || kinds().filter(|kind| !kind.templates.is_empty());
     json!({
-        "nativeKinds": branches(with_paths().filter(|kind| kind.native)),
-        "places": Value::from_iter(with_paths().filter(|kind| !kind.native).map(|kind| (name(kind), places(kind)))),
+        "nativeKinds": branches(with_paths().filter(|kind| kind.resource.is_native())),
+        "places": Value::from_iter(with_paths().filter(|kind| !kind.resource.is_native()).map(|kind| (name(kind), places(kind)))),
         "wrappers": Value::from_iter(kinds().filter(|kind| kind.wraps).map(name)),
         "kindsWithOtherDevices": Value::from_iter(kinds().filter(|kind| kind.has_other_devices).map(name)),
     })
 }
 
 fn name(kind: &KindFacts) -> String {
-    format!("{}/{}", group(kind), kind.kind)
+    format!("{}/{}", kind.resource.group(), kind.resource.kind)
 }
 
 /// Lines of the form `test ? templates :`. Kinds with the same paths share one.
@@ -45,8 +44,6 @@ fn template_at(place: &TemplateFacts) -> String {
     format!("[optional.of(side){indexes}]")
 }
 
-/// The shapes are named as the keys of a Pod set in `workloadKinds`.
 fn places(kind: &KindFacts) -> Value {
-    let shape = |place: &TemplateFacts| if place.shape == "spec" { "podSpec" } else { place.shape };
-    kind.templates.iter().map(|place| json!([place.each, place.path, shape(place)])).collect()
+    kind.templates.iter().map(|place| json!([place.each, place.path, place.shape])).collect()
 }

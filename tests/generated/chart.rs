@@ -25,13 +25,16 @@ fn facts() -> Value {
     let is_autoscaler =
         |plural: &str| workloads.routes["autoscalers"].iter().any(|rule| rule.resources == [plural]);
     let autoscalers =
-        facts.resources.iter().filter(|resource| is_autoscaler(resource.plural)).map(|resource| KindFacts {
-            api_version: resource.api_version,
-            kind: resource.kind,
-            resource: resource.plural,
-            versions: resource.versions().collect(),
-            native: resource.is_native(),
-            ..KindFacts::default()
+        facts.resources.iter().filter(|resource| is_autoscaler(resource.plural)).map(|&resource| KindFacts {
+            resource,
+            workload: false,
+            scale: false,
+            ends: false,
+            has_references: false,
+            templates: Vec::new(),
+            has_other_devices: false,
+            wraps: false,
+            controller: None,
         });
     json!({
         "autoscalers": Value::from_iter(autoscalers.map(|kind| kinds::row(&kind, workloads))),

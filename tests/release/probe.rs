@@ -169,7 +169,7 @@ static OWNERS: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let facts = tidewaiter::facts();
     let grants = facts.parts.iter().flat_map(|part| part.reads.values().flatten());
     let kinds: BTreeSet<_> = (grants.map(|grant| (&*grant.api_version, grant.kind)))
-        .chain(facts.kinds.iter().map(|kind| (kind.api_version, kind.kind)))
+        .chain(facts.kinds.iter().map(|kind| (kind.resource.api_version, kind.resource.kind)))
         .collect();
     kinds
         .iter()
@@ -191,12 +191,11 @@ pub fn candidates() -> BTreeSet<Route> {
             routes.insert(Route::new(group, resource, "UPDATE").subresource("status", group, resource.kind));
         }
     }
-    for kind in facts.kinds.iter().filter(|kind| kind.scale) {
-        let resource = ApiResource::new(kind.api_version, kind.kind, kind.resource);
+    for resource in facts.kinds.iter().filter(|kind| kind.scale).map(|kind| kind.resource) {
         let scale =
             Route::new(resource.group(), &resource, "UPDATE").subresource("scale", "autoscaling", "Scale");
         routes.extend(
-            kind.versions.iter().map(|version| Route { version: version.to_string(), ..scale.clone() }),
+            resource.versions().map(|version| Route { version: version.to_string(), ..scale.clone() }),
         );
     }
     let pods = ApiResource::new("v1", "Pod", "pods");

@@ -113,12 +113,12 @@ fn no_corruption_of_a_request_traps() {
 #[test]
 fn no_corruption_of_an_operators_workload_traps() {
     let workloads: Vec<Value> = serde_json::from_str(&read_case("every-kind.json")).unwrap();
-    let listed = |kind: &tidewaiter::KindFacts| {
+    let listed = |kind: &tidewaiter::k8s::ApiResource<'_>| {
         workloads.iter().any(|object| object["apiVersion"] == kind.api_version && object["kind"] == kind.kind)
     };
-    let kinds = tidewaiter::facts().kinds;
+    let kinds = tidewaiter::facts().kinds.into_iter().map(|kind| kind.resource);
     let missing: Vec<_> =
-        kinds.iter().filter(|kind| !kind.native && !listed(kind)).map(|kind| kind.kind).collect();
+        kinds.filter(|kind| !kind.is_native() && !listed(kind)).map(|kind| kind.kind).collect();
     assert_eq!(missing, [""; 0], "add these to every-kind.json");
     let requests = workloads.iter().flat_map(|object| [create(object), update(object, object)]);
     assert_no_trap(&Vec::from_iter(requests), &workloads);
