@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::pod::{ANNOTATIONS, Pod, Slot};
-use crate::json::{Edits, Error, Node, quote};
+use crate::json::{self, Edits, Error, Node, quote};
 
 #[derive(Default)]
 pub struct Additions<'a> {
@@ -66,12 +66,11 @@ impl<'a> Additions<'a> {
             if key.is_empty() {
                 edits.set(parent, field, quote(value))?;
             } else if parent.at(path)?.is_null() {
-                let mut map = BTreeMap::new();
-                map.insert(key, value);
+                let mut map = vec![(key, quote(value))];
                 while let Some(((_, key), value)) = values.next_if(|((next, _), _)| next == field) {
-                    map.insert(key, value);
+                    map.push((key, quote(value)));
                 }
-                edits.set_path(parent, path, &crate::json::to_text(&map))?;
+                edits.set_path(parent, path, &json::object(map))?;
             } else {
                 edits.set(parent.at(path)?, key, quote(value))?;
             }

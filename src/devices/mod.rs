@@ -58,11 +58,7 @@ pub const PART: Part = Part {
             operations: &[Create],
             check: admit_pod,
         },
-        Route {
-            name: "templates",
-            resources: Resources::Workloads(|kind| kind.resource.is_native() && !kind.is_pod),
-            ..TEMPLATES
-        },
+        TEMPLATES,
         Route {
             name: "operators",
             resources: Resources::Workloads(|kind| !kind.resource.is_native()),
@@ -113,8 +109,8 @@ const ALIAS_TEMPLATES: Read = Read::new("templates", &[Call::Get], &[claims::TEM
 pub const CLASSES: Read = Read::new("classes", &[Call::ListAll, Call::CanI], &[claims::CLASS]);
 
 const TEMPLATES: Route = Route {
-    name: "",
-    resources: Resources::Others,
+    name: "templates",
+    resources: Resources::Workloads(|kind| kind.resource.is_native() && !kind.is_pod),
     subresource: "",
     operations: &[Create, Update],
     check: template::admit,

@@ -1,5 +1,7 @@
 //! `NVIDIA_VISIBLE_DEVICES`, by which a container gets GPUs that no request shows.
 
+use std::cell::LazyCell;
+
 use crate::json::Node;
 use crate::k8s::vendors::{NO_VISIBLE_DEVICES, Share, VISIBLE_DEVICES};
 use crate::kinds::{Shape, Template};
@@ -14,62 +16,53 @@ pub struct Visible {
 }
 
 impl Visible {
-    /// Those of `template`, in a Pod with these maps of `annotations`. `requests_gpus` knows a container by its name.
-    fn in_template(
-        template: &Template<'_>,
-        annotations: &[Node<'_>],
-        requests_gpus: &dyn Fn(&str) -> bool,
-    ) -> Vec<Self> {
-        let Ok(spec) = template.spec() else { return Vec::new() };
-        let mut found = Vec::new();
-        let mut check = |container: Node<'_>, field: &dyn Fn() -> String| {
-            // Of two entries with one name, the last counts.
-            let variable =
-                items(container.get("env")).filter(|entry| entry.get("name").is(VISIBLE_DEVICES)).last()?;
-            let (value, source) = (variable.get("value").text().ok()?, variable.get("valueFrom"));
-            let has_share =
-                Share::read(annotations).is_ok_and(|share| share.is_some_and(|share| !share.is_zero()));
-            let is_from_kai = has_share && !source.get("configMapKeyRef").is_null();
-            let names_none = source.is_null() && NO_VISIBLE_DEVICES.contains(&value.trim());
-            if !names_none
-                && !is_from_kai
-                && container.get("securityContext").get("privileged").raw() != "true"
-            {
-                let name = container.get("name").text().unwrap_or_default();
-                let has_request =
-                    has_share || !container.get("resources").get("claims").is_empty() || requests_gpus(&name);
-                found.push(Self { field: field(), has_request });
-            }
-            Some(())
-        };
-        for list in ["initContainers", "containers"] {
-            for (position, container) in items(spec.get(list)).enumerate() {
-                check(container, &|| template.spec_path(&format!("{list}[{position}].env")));
-            }
-        }
-        if template.shape == Shape::Container {
-            check(template.node, &|| template.spec_path("env"));
-        }
-        found
-    }
-
-    /// Those of the Pods that `templates` describe together. A privileged container and a Pod with a `hostPath` are
-    /// left out: NVIDIA's own agents are such, and Pod Security governs both.
+    /// Those of the Pods that `templates` describe together, with these maps of `annotations`. `requests_gpus` knows a
+    /// container by its name. A privileged container and a Pod with a `hostPath` are left out: NVIDIA's own agents are
+    /// such, and Pod Security governs both.
     pub fn find(
         templates: &[Template<'_>],
         annotations: &[Node<'_>],
         requests_gpus: &dyn Fn(&str) -> bool,
     ) -> Vec<Self> {
-        let found = Vec::from_iter(
-            templates.iter().flat_map(|one| Self::in_template(one, annotations, requests_gpus)),
-        );
-        let mut volumes =
-            templates.iter().flat_map(Template::spec).flat_map(|spec| items(spec.get("volumes")));
-        if found.is_empty() || volumes.any(|volume| !volume.get("hostPath").is_null()) {
-            Vec::new()
-        } else {
-            found
+        let has_share =
+            LazyCell::new(|| matches!(Share::read(annotations), Ok(Some(share)) if !share.is_zero()));
+        let mut found = Vec::new();
+        let mut check = |container: Node<'_>, field: &dyn Fn() -> String| {
+            // Of two entries with one name, the last counts.
+            let variables = items(container.get("env")).filter(|entry| entry.get("name").is(VISIBLE_DEVICES));
+            let Some(variable) = variables.last() else { return };
+            let (Ok(value), source) = (variable.get("value").text(), variable.get("valueFrom")) else {
+                return;
+            };
+            let is_from_kai = *has_share && !source.get("configMapKeyRef").is_null();
+            let names_none = source.is_null() && NO_VISIBLE_DEVICES.contains(&value.trim());
+            let is_privileged = container.get("securityContext").get("privileged").raw() == "true";
+            if !names_none && !is_from_kai && !is_privileged {
+                let name = container.get("name").text().unwrap_or_default();
+                let has_claims = !container.get("resources").get("claims").is_empty();
+                found.push(Self {
+                    field: field(),
+                    has_request: *has_share || has_claims || requests_gpus(&name),
+                });
+            }
+        };
+        for template in templates {
+            let Ok(spec) = template.spec() else { continue };
+            for list in ["initContainers", "containers"] {
+                for (position, container) in items(spec.get(list)).enumerate() {
+                    check(container, &|| template.spec_path(&format!("{list}[{position}].env")));
+                }
+            }
+            if template.shape == Shape::Container {
+                check(template.node, &|| template.spec_path("env"));
+            }
         }
+        let specs = templates.iter().flat_map(Template::spec);
+        let mut volumes = specs.flat_map(|spec| items(spec.get("volumes")));
+        if !found.is_empty() && volumes.any(|volume| !volume.get("hostPath").is_null()) {
+            found.clear();
+        }
+        found
     }
 
     /// What is wrong and what to do. `whose` says who does not see these GPUs.

@@ -190,9 +190,8 @@ impl<'a> Catalog<'a> {
             let mut real = BTreeSet::new();
             for entry in self.section.items().into_iter().flatten() {
                 real.extend(entry.get("resource").text().map(String::from));
-                real.extend(
-                    entry.get("extraResources").sorted().unwrap_or_default().into_keys().map(String::from),
-                );
+                let extras = entry.get("extraResources").sorted().unwrap_or_default();
+                real.extend(extras.into_keys().map(String::from));
             }
             real
         };

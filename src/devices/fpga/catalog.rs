@@ -29,6 +29,26 @@ struct Definition<'a> {
     clashes: Vec<(&'static str, Node<'a>)>,
 }
 
+impl<'a> Definition<'a> {
+    /// The mapping, or why it cannot be used.
+    fn mapping(&self) -> Result<Mapping<'a>, String> {
+        if !self.clashes.is_empty() {
+            return Err(format!(
+                "the name clashes: more than one {FUNCTION} or {REGION} defines this alias; rename or delete all but one"
+            ));
+        }
+        let (kind, object) = self.object;
+        let why = match Mapping::read(kind, object) {
+            Ok(Ok(mapping)) => return Ok(mapping),
+            Ok(Err(faults)) => {
+                Vec::from_iter(faults.iter().map(|(field, what)| format!("{field}: {what}"))).join(", ")
+            }
+            Err(error) => error.message().into(),
+        };
+        Err(format!("the {kind} that defines this alias is invalid; correct it ({why})"))
+    }
+}
+
 /// The cluster's lists of mappings. They outlive the catalog, which borrows from them.
 pub type Documents = OnceCell<[Document<'static>; 2]>;
 
@@ -130,13 +150,7 @@ impl<'a> Catalog<'a> {
             Some(Source::SettingsForAll) => self.read_cluster()?,
             Some(_) => {}
         }
-        Ok(self.by_name.get(name).map(|definition| match (definition.object, definition.clashes.is_empty()) {
-            ((kind, object), true) => Mapping::read(kind, object)
-                .map_err(|error| error.message().to_owned())
-                .and_then(|read| read.map_err(|faults| faults.iter().map(|(field, what)| format!("{field}: {what}")).collect::<Vec<_>>().join(", ")))
-                .map_err(|why| format!("the {kind} that defines this alias is invalid; correct it ({why})")),
-            _ => Err(format!("the name clashes: more than one {FUNCTION} or {REGION} defines this alias; rename or delete all but one")),
-        }))
+        Ok(self.by_name.get(name).map(Definition::mapping))
     }
 
     /// Whether a mapping in `mode` yields `real_name`, and with the function `afu_id` if one is given.
