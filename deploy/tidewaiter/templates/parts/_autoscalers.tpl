@@ -1,27 +1,21 @@
 {{/* The ceiling of an autoscaler, under the caps in `.rules`. Its every Scale is judged too, so an outage need not stop it. */}}
 {{- define "tidewaiter.autoscalers" }}
-{{- $rules := list }}
 {{- $entries := list }}
-{{- $exempts := false }}
 {{- range .rules }}
   {{- $rule := pick . "name" "mode" "kinds" "match" "overrides" "exempt" "message" "maxResources" }}
   {{- if ne (toString .overMaxReplicas) "clamp" }}{{ $rule = merge $rule (pick . "maxReplicas") }}{{ end }}
-  {{- $entry := include "tidewaiter.workloadRules.entry" (dict "root" $.root "rule" $rule) | fromJson }}
-  {{- $kinds := dict }}
+  {{- $entry := dict "root" $.root "rule" $rule "request" "true" }}
+  {{- include "tidewaiter.workloadRules.entry" $entry }}
   {{- $scales := false }}
-  {{- range $entry.covered }}{{ $_ := set $kinds . (get $.root.kinds .) }}{{ $scales = or $scales (get $kinds .).reads.scaled }}{{ end }}
-  {{- if and $scales $entry.keys (include "tidewaiter.isOn" .) }}
-    {{- $rules = append $rules $rule }}
-    {{- $entries = append $entries (dict "rule" $rule "kinds" $kinds "request" "true" "keys" $entry.keys "lookups" $entry.lookups) }}
-    {{- $exempts = or $exempts (include "tidewaiter.notAmong" .exempt) }}
-  {{- end }}
+  {{- range $entry.kinds }}{{ $scales = or $scales .reads.scaled }}{{ end }}
+  {{- if and $scales $entry.keys (include "tidewaiter.isOn" .) }}{{ $entries = append $entries $entry }}{{ end }}
 {{- end }}
-{{- if $rules }}
-{{- $policy := dict "root" .root "rules" $rules "entries" $entries "unneeded" (list "revisions") }}
+{{- if $entries }}
+{{- $policy := dict "root" .root "entries" $entries "unneeded" (list "revisions") }}
 {{- include "tidewaiter.workloadRules.prepare" $policy }}
 - name: autoscalers
   failurePolicy: Ignore
-  audit: {{ not $exempts }}
+  audit: {{ not $policy.exempts }}
   settings: {{ include "tidewaiter.workloadRules.settings" $policy }}
   rules: {{ include "tidewaiter.kindRules" (dict "root" .root "kinds" .root.facts.autoscalers) }}
   reads: {{ include "tidewaiter.workloadRules.reads" $policy }}

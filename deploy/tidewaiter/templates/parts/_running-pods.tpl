@@ -3,18 +3,17 @@ The second line of the caps on devices in `.rules`. Controllers make these Pods,
 The audit scanner would list a namespace's Pods once for each of them; `tidewaiter scan` lists them once.
 */}}
 {{- define "tidewaiter.runningPods" }}
-{{- $rules := list }}
 {{- $entries := list }}
 {{- $held := list }}
 {{- range .rules }}
   {{- $caps := dict }}
   {{- range $name, $limit := .maxResources }}{{ if contains "/" $name }}{{ $_ := set $caps $name $limit }}{{ end }}{{ end }}
-  {{- $rules = append $rules (set (pick . "name" "mode" "kinds" "match" "overrides" "exempt" "message") "maxResources" $caps) }}
+  {{- $rule := set (pick . "name" "mode" "kinds" "match" "overrides" "exempt" "message") "maxResources" $caps }}
+  {{- $entries = append $entries (dict "rule" $rule "request" "true" "keys" (list "runningPods") "kinds" $.root.kinds) }}
   {{- $held = concat $held (keys $caps) }}
-  {{- $entries = append $entries (dict "rule" . "request" "true") }}
 {{- end }}
 {{- $held = include "tidewaiter.workloadRules.realNames" (dict "root" .root "names" $held) | fromJsonArray }}
-{{- $policy := dict "root" .root "rules" $rules "entries" (list (dict "keys" (list "runningPods") "kinds" .root.kinds)) }}
+{{- $policy := dict "root" .root "entries" $entries }}
 {{- include "tidewaiter.workloadRules.prepare" $policy }}
 {{- $settings := omit (include "tidewaiter.workloadRules.settings" $policy | fromJson) "runningPods" }}
 - name: running-pods{{ .suffix }}

@@ -6,7 +6,7 @@
 {{- end }}
 
 {{/*
-For one `.rule`, as JSON: the `keys` that it sets, the keys of `.root.kinds` that it has `covered`, and the resources that
+Completes an entry that has a `.rule`. It sets the `keys` that the rule has, the `kinds` that it covers, and the resources that
 are `counted` for it. `lookups` are what else makes it read the cluster, named like keys.
 */}}
 {{- define "tidewaiter.workloadRules.entry" }}
@@ -30,24 +30,28 @@ are `counted` for it. `lookups` are what else makes it read the cluster, named l
 {{- end }}
 {{- $listed := list }}
 {{- range $rule.kinds }}{{ $listed = append $listed (print .apiVersion " " .kind) }}{{ end }}
-{{- $covered := list }}
+{{- $covered := dict }}
 {{- range $key, $kind := .root.kinds }}
   {{- $isCovered := and .workload (empty $listed) }}
   {{- if $listed }}{{ range .versions }}{{ $isCovered = or $isCovered (has .name $listed) }}{{ end }}{{ end }}
-  {{- if $isCovered }}{{ $covered = append $covered $key }}{{ end }}
+  {{- if $isCovered }}{{ $_ := set $covered $key $kind }}{{ end }}
 {{- end }}
-{{- toJson (dict "keys" $keys "lookups" $lookups "covered" $covered "counted" $counted) }}
+{{- range $key, $value := dict "keys" $keys "lookups" $lookups "kinds" $covered "counted" $counted }}{{ $_ := set $ $key $value }}{{ end }}
 {{- end }}
 
 {{/*
-Completes a policy that has `.rules` and `.entries`. It sets `scripted`, and `capped` to the resources that are counted.
+Completes a policy that has `.entries`. It sets its `rules`, whether one of them `exempts` users, `scripted`, and `capped` to
+the resources that are counted.
 A rule of another policy that overrides one of these joins them, with its `match` and no key.
 */}}
 {{- define "tidewaiter.workloadRules.prepare" }}
 {{- $own := dict }}
-{{- range .rules }}{{ $_ := set $own .name . }}{{ end }}
 {{- $kinds := dict }}
-{{- range .entries }}{{ range $key, $kind := .kinds }}{{ $_ := set $kinds $key $kind }}{{ end }}{{ end }}
+{{- range .entries }}
+  {{- $_ := set $own .rule.name .rule }}
+  {{- range $key, $kind := .kinds }}{{ $_ := set $kinds $key $kind }}{{ end }}
+  {{- if include "tidewaiter.notAmong" .rule.exempt }}{{ $_ := set $ "exempts" true }}{{ end }}
+{{- end }}
 {{- $rules := list }}
 {{- $counted := list }}
 {{- range .root.settings.workloadRules }}
@@ -55,7 +59,8 @@ A rule of another policy that overrides one of these joins them, with its `match
   {{- range .overrides }}{{ if hasKey $own . }}{{ $overrides = append $overrides . }}{{ end }}{{ end }}
   {{- if or (hasKey $own .name) (and $overrides (include "tidewaiter.isOn" .)) }}
     {{- $rule := omit (get $own .name | default (pick . "name" "mode" "kinds" "match")) "overrides" }}
-    {{- $entry := include "tidewaiter.workloadRules.entry" (dict "root" $.root "rule" $rule) | fromJson }}
+    {{- $entry := dict "root" $.root "rule" $rule }}
+    {{- include "tidewaiter.workloadRules.entry" $entry }}
     {{- $counted = concat $counted $entry.counted }}
     {{- if $overrides }}{{ $_ := set $rule "overrides" $overrides }}{{ end }}
     {{- if not (hasKey $own .name) }}{{ $_ := set $ "entries" (append $.entries (dict "lookups" $entry.lookups "kinds" $kinds)) }}{{ end }}
@@ -121,7 +126,8 @@ A rule of another policy that overrides one of these joins them, with its `match
   {{- /* A script may count in any way, so a Scale always needs its workload. */}}
   {{- $reads := $.scripted | ternary (list "scaled") list }}
   {{- range concat (.keys | default list) (.lookups | default list) }}{{ $reads = concat $reads (get $part.keys . | default list) }}{{ end }}
-  {{- if eq (len ((.rule).kinds | default list)) 1 }}{{ $reads = without $reads "owners" }}{{ end }}
+  {{- /* At apply, an owner is read only if the rule covers its kind besides the child's. */}}
+  {{- if and (eq (len ((.rule).kinds | default list)) 1) (not (has "runningPods" .keys)) }}{{ $reads = without $reads "owners" }}{{ end }}
   {{- range $reads }}
     {{- $kinds := get $kindsByRead . | default dict }}
     {{- range $key, $kind := $entry.kinds }}{{ $_ := set $kinds $key $kind }}{{ end }}

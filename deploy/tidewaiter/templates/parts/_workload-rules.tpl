@@ -44,16 +44,15 @@ which fails open, so that no CPU workload depends on the policy server.
 {{- $byController := print "request.userInfo.username in " (toJson $part.accounts.controllers) }}
 {{- $scripted := include "tidewaiter.workloadRules.isScripted" .root }}
 
-{{- $own := list }}
 {{- $entries := list }}
 {{- $written := dict }}
 {{- $subresources := dict }}
-{{- $exempts := false }}
 {{- $retained := list }}
 {{- range $rule := .rules }}
   {{- $isFiltered := include "tidewaiter.workloadRules.asksFor" (dict "root" $.root "names" (.match).requests) }}
   {{- if or $isFiltered (not $.unseen) }}
-    {{- $entry := include "tidewaiter.workloadRules.entry" (dict "root" $.root "rule" $rule) | fromJson }}
+    {{- $entry := dict "root" $.root "rule" $rule "unseen" $.unseen }}
+    {{- include "tidewaiter.workloadRules.entry" $entry }}
     {{- $isOnTime := $entry.keys }}
     {{- $isOnScale := false }}
     {{- $isOnPods := false }}
@@ -63,19 +62,13 @@ which fails open, so that no CPU workload depends on the policy server.
       {{- $isOnPods = or $isOnPods (not (has . $part.names.ownersKeys)) }}
     {{- end }}
     {{- $isOnScale = and $isOnScale (or $.unseen (not $isFiltered)) }}
-    {{- $kinds := dict }}
-    {{- range $key := $entry.covered }}
-      {{- $kind := get $.root.kinds $key }}
-      {{- $_ := set $kinds $key $kind }}
+    {{- range $key, $kind := $entry.kinds }}
       {{- if or $kind.ends (not $isOnTime) }}
         {{- if or (not $.unseen) $kind.unseen $scripted }}{{ $_ := set $written $key $kind }}{{ end }}
         {{- if eq $kind.resource "/pods" | ternary (and $isOnPods (not $.unseen)) $isOnScale }}{{ $_ := set $subresources $key $kind }}{{ end }}
       {{- end }}
     {{- end }}
-    {{- $entry = dict "root" $.root "rule" $rule "kinds" $kinds "unseen" $.unseen "keys" $entry.keys "lookups" $entry.lookups }}
     {{- $entries = append $entries (set $entry "request" (include "tidewaiter.workloadRules.concerns" $entry)) }}
-    {{- $own = append $own $rule }}
-    {{- $exempts = or $exempts (include "tidewaiter.notAmong" .exempt) }}
     {{- $retained = append $retained (include "tidewaiter.notAmong" .retainFor) | compact | uniq }}
   {{- end }}
 {{- end }}
@@ -84,7 +77,7 @@ which fails open, so that no CPU workload depends on the policy server.
 {{- if or $written $subresources }}
 {{- $rules := include "tidewaiter.kindRules" (dict "root" .root "kinds" $written) | fromJsonArray }}
 {{- range $subresources }}{{ $rules = concat $rules (.subresources | default list) }}{{ end }}
-{{- $policy := dict "root" .root "rules" $own "entries" $entries }}
+{{- $policy := dict "root" .root "entries" $entries }}
 {{- if not (contains "/scale" (toJson $rules)) }}{{ $_ := set $policy "unneeded" (list "scaled" "scaledGroups") }}{{ end }}
 {{- include "tidewaiter.workloadRules.prepare" $policy }}
 {{- $readsLabels := false }}
@@ -95,7 +88,7 @@ which fails open, so that no CPU workload depends on the policy server.
   failurePolicy: Ignore
   {{- end }}
   {{- /* The audit scanner does not know who made an object, so it would blame those that exempt users made. */}}
-  audit: {{ not (or .mutating $exempts .unseen) }}
+  audit: {{ not (or .mutating $policy.exempts .unseen) }}
   settings: {{ include "tidewaiter.workloadRules.settings" $policy }}
   namespaces: {{ toJson .namespaces }}
   rules: {{ toJson (uniq $rules) }}
