@@ -8,10 +8,8 @@ mod state;
 pub mod summary;
 mod upgrades;
 
-use changes::Change;
-use serde::Serialize;
 use settings::{Action, Crd, Settings};
-use state::{Condition, State};
+use state::State;
 
 use crate::admission::Operation::{Create, Delete, Update};
 use crate::admission::{Context, Denies, Failure, Findings, Mode, Part, Query, Resources, Route, Section};
@@ -26,28 +24,10 @@ pub const PART: Part = Part {
             .denying(Denies::AsSection),
     ],
     routes: &[
-        Route {
-            name: "definitions",
-            resources: CRDS,
-            subresource: "",
-            operations: &[Create, Update],
-            check: admit,
-        },
-        Route {
-            name: "upgrades",
-            resources: CRDS,
-            subresource: "",
-            operations: &[Update],
-            check: upgrades::admit,
-        },
-        Route { name: "status", resources: CRDS, subresource: "status", operations: &[Update], check: admit },
-        Route {
-            name: "deletions",
-            resources: CRDS,
-            subresource: "",
-            operations: &[Delete],
-            check: admit_delete,
-        },
+        DEFINITIONS,
+        Route { name: "upgrades", operations: &[Update], check: upgrades::admit, ..DEFINITIONS },
+        Route { name: "status", subresource: "status", operations: &[Update], ..DEFINITIONS },
+        Route { name: "deletions", operations: &[Delete], check: admit_delete, ..DEFINITIONS },
     ],
     queries: &[
         Query {
@@ -63,11 +43,16 @@ pub const PART: Part = Part {
 
 const SECTION: &str = "crdApproval";
 
-const CRDS: Resources = Resources::These(&[ApiResource::new(
-    "apiextensions.k8s.io/v1",
-    "CustomResourceDefinition",
-    "customresourcedefinitions",
-)]);
+pub const CRD: ApiResource<'_> =
+    ApiResource::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
+
+const DEFINITIONS: Route = Route {
+    name: "definitions",
+    resources: Resources::These(&[CRD]),
+    subresource: "",
+    operations: &[Create, Update],
+    check: admit,
+};
 
 const FIELD: &str = "metadata.annotations[api-approved.kubernetes.io]";
 
@@ -104,19 +89,16 @@ fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
             let is_sandboxed =
                 [old.state, crd.state] == [State::Bypassed; 2] && settings.may_be_unapproved(&crd.group);
             let denies = settings.breaking_changes == Action::Deny && !is_approved_anew && !is_sandboxed;
-            report_changes(&changes, denies, out);
+            // A change of an alpha version is only a warning.
+            let is_denied = |change: &changes::Change| denies && !change.is_alpha;
+            if changes.iter().any(is_denied) {
+                out.deny(FIELD, "this update breaks the API that was approved; have it reviewed, and a new approval URL here lets it through");
+            }
+            summary::report(&changes, &is_denied, out);
         }
         Ok(())
     });
     Ok(())
-}
-
-/// With `denies`, a change outside the alpha versions is a denial. All others are warnings.
-fn report_changes(changes: &[Change], denies: bool, out: &mut Findings) {
-    if denies && changes.iter().any(|change| !change.is_alpha) {
-        out.deny(FIELD, "this update breaks the API that was approved; have it reviewed, and a new approval URL here lets it through");
-    }
-    summary::report(changes, &|change| denies && !change.is_alpha, out);
 }
 
 /// Whether an update of `crd` is compared with its old revision under `settings`, which are valid.
@@ -154,22 +136,13 @@ fn admit_delete(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
 
 /// Answers the `crdChanges` query.
 fn changes_query(request: Node<'_>) -> Result<String, Error> {
-    #[derive(Serialize)]
-    struct Answer {
-        changes: Vec<Change>,
-    }
-    Ok(json::to_text(&Answer {
-        changes: changes::compare(request.require("old")?, request.require("new")?)?,
-    }))
+    let changes = changes::compare(request.require("old")?, request.require("new")?)?;
+    Ok(json::object([("changes", json::to_text(&changes))]))
 }
 
 /// Answers the `crdApproval` query.
 fn query(request: Node<'_>, section: Node<'_>) -> Result<String, Error> {
-    #[derive(Serialize)]
-    struct Answer {
-        state: State,
-        condition: Option<Condition>,
-    }
     let Crd { state, annotation, .. } = section.decode::<Settings>()?.read(request.require("crd")?)?;
-    Ok(json::to_text(&Answer { state, condition: state.condition(&annotation) }))
+    let condition = json::to_text(&state.condition(&annotation));
+    Ok(json::object([("state", json::quote(state.name())), ("condition", condition)]))
 }

@@ -109,12 +109,10 @@ impl Settings {
             State::Approved if self.allows_url(group, annotation) => None,
             State::Approved => {
                 let prefixes = self.url_prefixes(group).join(" or ");
-                Some((
-                    format!(
-                        "this URL does not count as an approval; link a review under {prefixes}, with no user name, blank or dot segment"
-                    ),
-                    true,
-                ))
+                let message = format!(
+                    "this URL does not count as an approval; link a review under {prefixes}, with no user name, blank or dot segment"
+                );
+                Some((message, true))
             }
             State::Bypassed if self.unapproved == Unapproved::Allow || self.may_be_unapproved(group) => None,
             State::Bypassed => {

@@ -8,7 +8,7 @@ use super::go::{self, Url};
 
 pub const ANNOTATION: &str = "api-approved.kubernetes.io";
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
     NotProtected,
     Approved,
@@ -50,7 +50,7 @@ pub fn is_new_approval(old: &str, new: &str) -> bool {
 }
 
 impl State {
-    /// The value of the audit annotation `api-approval`.
+    /// As in the audit annotation `api-approval`, and in the answer to a query.
     pub fn name(self) -> &'static str {
         match self {
             Self::NotProtected => "NotProtected",

@@ -1,8 +1,8 @@
 //! `allOf`, `anyOf`, `oneOf` and `not`.
 
-use super::items;
 use super::schema::{Place, Schema};
-use super::walk::{Effect, Walk};
+use super::walk::Walk;
+use super::{Class, items};
 use crate::json::Node;
 
 impl<'a> Walk<'_, 'a> {
@@ -12,17 +12,14 @@ impl<'a> Walk<'_, 'a> {
             let earlier = std::mem::take(&mut self.found);
             self.compare(&Place::new(&Schema::new(old, true), &Schema::new(new, true), None), false);
             let found = std::mem::replace(&mut self.found, earlier);
-            found.iter().all(|(effect, _)| {
-                matches!(effect, Effect::AddsDefault | Effect::ChangesDefault | Effect::ChangesMerge)
-            })
+            found.iter().all(|change| change.effect.class() == Class::ChangesDefault)
         }
     }
 
     /// Whether the new value of a keyword that combines branches passes all that the old schema passed.
     pub(super) fn is_looser(&mut self, keyword: &str, old: &Schema<'a>, new: &Schema<'a>) -> bool {
         let (before, after) = (old.node.get(keyword), new.node.get(keyword));
-        let [old_members, new_members] =
-            [old, new].map(|schema| schema.properties.sorted().unwrap_or_default());
+        let (old_members, new_members) = (old.members(), new.members());
         let was_pruning = old.other_member().is_none();
         // No old object passes a branch that requires a member which used to be pruned.
         let is_for_new_member = |branch: Node<'_>| {
@@ -52,16 +49,9 @@ impl<'a> Walk<'_, 'a> {
                 let count = |list: Node<'_>, branch: Node<'_>| {
                     items(list).filter(|other| other.same_as(branch)).count()
                 };
+                let cost = items(before).count().saturating_mul((before.raw().len() + after.raw().len()) / 8);
                 !before.is_empty()
-                    && self
-                        .work
-                        .proofs
-                        .spend(
-                            items(before)
-                                .count()
-                                .saturating_mul((before.raw().len() + after.raw().len()) / 8),
-                        )
-                        .is_some()
+                    && self.work.proofs.spend(cost).is_some()
                     && items(before).all(|earlier| count(before, earlier) == count(after, earlier))
                     && items(after).all(|later| count(before, later) > 0 || is_for_new_member(later))
             }

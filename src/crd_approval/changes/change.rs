@@ -60,6 +60,34 @@ impl Class {
     }
 }
 
+/// What a change does to the objects and the clients that the old CRD allowed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Prunes,
+    ChangesMeaning,
+    /// Clients lose a version, a name or a subresource.
+    Removes,
+    Refuses,
+    /// A value that had no default gets one.
+    AddsDefault,
+    ChangesDefault,
+    /// For server-side apply.
+    ChangesMerge,
+    MayRefuse,
+}
+
+impl Effect {
+    pub fn class(self) -> Class {
+        match self {
+            Self::Prunes | Self::ChangesMeaning => Class::DataLoss,
+            Self::Removes => Class::VersionRemoved,
+            Self::Refuses => Class::RefusesObjects,
+            Self::AddsDefault | Self::ChangesDefault | Self::ChangesMerge => Class::ChangesDefault,
+            Self::MayRefuse => Class::Unproved,
+        }
+    }
+}
+
 /// One breaking change.
 #[derive(Debug, Clone, Serialize)]
 pub struct Change {
@@ -81,13 +109,21 @@ pub struct Change {
     pub path: Vec<Step<String>>,
     #[serde(skip)]
     pub concerns: Concerns,
+    #[serde(skip)]
+    pub effect: Effect,
 }
 
 impl Change {
     /// A change that is about no field and no version.
-    pub fn of_definition(class: Class, location: String, message: String) -> Self {
+    pub fn new(effect: Effect, location: String, message: String) -> Self {
         let (version, field, path) = Default::default();
-        Self { version, field, class, message, location, is_alpha: false, path, concerns: Concerns::Clients }
+        let (class, concerns) = (effect.class(), Concerns::Clients);
+        Self { version, field, class, message, location, is_alpha: false, path, concerns, effect }
+    }
+
+    /// Whether what is stored in its field is lost, even if that is only a part of the status.
+    pub fn is_loss(&self) -> bool {
+        self.effect.class() == Class::DataLoss
     }
 
     /// Such as `v1 spec.size`, or else the path in the CRD.

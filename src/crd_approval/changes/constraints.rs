@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use super::budget::Work;
 use super::pattern::{self, Inclusion};
 use super::schema::Schema;
-use super::walk::Effect;
 use super::wording::{self, RATCHETING, UNPROVED, shortened, shown};
-use super::{cel, is_true, items, missing_items};
+use super::{Effect, cel, is_true, items, missing_items};
 use crate::json::{Node, canonical, quote};
 
 /// The formats that the API server checks. It ignores all others, and dashes in their names.

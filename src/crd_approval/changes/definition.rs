@@ -24,12 +24,15 @@ pub struct Version<'a> {
     pub schema: Node<'a>,
     /// Whether objects may be stored in it.
     pub is_stored: bool,
+    /// That of its CRD.
+    pub keeps_unknown: bool,
 }
 
 impl<'a> Definition<'a> {
     pub fn read(crd: Node<'a>) -> Result<Self, Error> {
         let (spec, mut versions, mut stored) = (crd.require("spec")?, Vec::new(), BTreeSet::new());
         stored.extend(items(crd.get("status").get("storedVersions")).filter_map(|name| name.text().ok()));
+        let keeps_unknown = is_true(spec.get("preserveUnknownFields"));
         for (position, node) in spec.field("versions")?.items()?.enumerate() {
             let name = node.require("name")?.text()?;
             versions.push(Version {
@@ -38,6 +41,7 @@ impl<'a> Definition<'a> {
                 location: format!("spec.versions[{position}]"),
                 schema: node.at_path("schema.openAPIV3Schema")?,
                 node,
+                keeps_unknown,
             });
         }
         Ok(Self {
@@ -45,7 +49,7 @@ impl<'a> Definition<'a> {
             storage: versions.iter().position(|version| is_true(version.node.get("storage"))),
             versions,
             converts: spec.get("conversion").get("strategy").is("Webhook"),
-            keeps_unknown: is_true(spec.get("preserveUnknownFields")),
+            keeps_unknown,
         })
     }
 

@@ -3,10 +3,10 @@
 use super::definition::{Definition, Version};
 use super::schema::Schema;
 use super::wording::{changes, shortened, shortened_pair};
-use super::{Change, Class, Concerns, Step, missing_items};
+use super::{Change, Concerns, Effect, Step, missing_items};
 
 fn gone(location: &str, message: String) -> Change {
-    Change::of_definition(Class::VersionRemoved, location.into(), message)
+    Change::new(Effect::Removes, location.into(), message)
 }
 
 /// The changes that concern all versions.

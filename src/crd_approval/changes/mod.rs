@@ -20,11 +20,11 @@ mod wording;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use self::budget::{Budget, Work};
-pub use self::change::{Change, Class, Concerns, Step};
+pub use self::change::{Change, Class, Concerns, Effect, Step};
 pub use self::definition::Definition;
 use self::definition::Version;
 use self::storage::{Earlier, Fields};
-use self::walk::{Effect, Use};
+use self::walk::Use;
 use crate::json::{Error, Node, canonical};
 
 fn is_true(value: Node<'_>) -> bool {
@@ -85,24 +85,20 @@ fn of_schema<'a>(
         false => return Vec::new(),
     };
     let (earlier, mut known, mut changes) = (Earlier::of(before, old, work), Fields::default(), Vec::new());
-    for (effect, mut change) in
-        walk::compare((before.schema, old.keeps_unknown), (after.schema, new.keeps_unknown), usage, work)
-    {
+    for mut change in walk::compare(before, after, usage, work) {
         if change.class == Class::DataLoss && !before.is_stored && earlier.pruned.covers(&change) {
             change.class = Class::RefusesObjects;
             change.message = "the field is removed or changes its type; it was never stored, but clients that send it may be refused".into();
         }
-        if matches!(effect, Effect::Prunes | Effect::ChangesMeaning | Effect::AddsDefault) {
+        if change.is_loss() || change.effect == Effect::AddsDefault {
             known.add(&change);
         }
-        changes.push((effect, before.own(change, after)));
+        changes.push(before.own(change, after));
     }
     if usage == Use::Writing {
-        let in_storage = storage::lost_in_storage(before, old, new, &earlier, work);
-        changes.extend(in_storage.into_iter().filter(|(_, change)| !known.covers(change)));
+        let in_storage = storage::lost_in_storage(before, new, &earlier, work);
+        changes.extend(in_storage.into_iter().filter(|change| !known.covers(change)));
     }
-    let is_loss =
-        |effect: &Effect| before.is_stored && matches!(effect, Effect::Prunes | Effect::ChangesMeaning);
-    changes.iter().filter(|(effect, _)| is_loss(effect)).for_each(|(_, change)| lost.add(change));
-    changes.into_iter().map(|(_, change)| change).collect()
+    changes.iter().filter(|change| before.is_stored && change.is_loss()).for_each(|change| lost.add(change));
+    changes
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::cel::KeptRules;
 use super::{Step, is_true, items};
@@ -59,6 +59,15 @@ impl<'a> Schema<'a> {
             }
         }
         schema
+    }
+
+    pub fn root(node: Node<'a>, never_prunes: bool) -> Self {
+        Self { is_root: true, ..Self::new(node, never_prunes) }
+    }
+
+    /// The schema of each property, by its name.
+    pub fn members(&self) -> BTreeMap<Cow<'a, str>, Node<'a>> {
+        self.properties.sorted().unwrap_or_default()
     }
 
     pub fn child(&self, node: Node<'a>) -> Self {

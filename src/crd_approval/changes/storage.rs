@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 
 use super::budget::Work;
 use super::definition::{Definition, Version};
-use super::walk::{self, Effect, Use};
+use super::walk::{self, Use};
 use super::wording::shortened;
-use super::{Change, Class, Concerns, Step};
+use super::{Change, Concerns, Effect, Step};
 
 /// Fields, each of which stands for all below it too.
 #[derive(Default)]
@@ -40,21 +40,10 @@ impl Fields {
     }
 }
 
-/// What happens to an object of `version`, which `old` defines, on its way into the storage of `definition`.
-fn on_storing<'a>(
-    version: &Version<'a>,
-    old: &Definition<'a>,
-    definition: &Definition<'a>,
-    work: &mut Work,
-) -> Vec<(Effect, Change)> {
+/// What happens to an object of `version` on its way into the storage of `definition`.
+fn on_storing<'a>(version: &Version<'a>, definition: &Definition<'a>, work: &mut Work) -> Vec<Change> {
     let storage = definition.storage().filter(|storage| storage.name != version.name && !definition.converts);
-    let Some(storage) = storage else { return Vec::new() };
-    walk::compare(
-        (version.schema, old.keeps_unknown),
-        (storage.schema, definition.keeps_unknown),
-        Use::Reading,
-        work,
-    )
+    storage.map(|storage| walk::compare(version, storage, Use::Reading, work)).unwrap_or_default()
 }
 
 /// The fields of an old version that its storage version has always pruned, and those that it has always defaulted.
@@ -67,8 +56,8 @@ pub struct Earlier {
 impl Earlier {
     pub fn of<'a>(version: &Version<'a>, old: &Definition<'a>, work: &mut Work) -> Self {
         let mut earlier = Self::default();
-        for (effect, change) in on_storing(version, old, old, work) {
-            match effect {
+        for change in on_storing(version, old, work) {
+            match change.effect {
                 Effect::Prunes => earlier.pruned.add(&change),
                 Effect::AddsDefault => earlier.defaulted.add(&change),
                 _ => {}
@@ -81,14 +70,13 @@ impl Earlier {
 /// What the storage version of `new` newly prunes or defaults in the writes through an old version.
 pub fn lost_in_storage<'a>(
     version: &Version<'a>,
-    old: &Definition<'a>,
     new: &Definition<'a>,
     earlier: &Earlier,
     work: &mut Work,
-) -> Vec<(Effect, Change)> {
+) -> Vec<Change> {
     let Some(storage) = new.storage() else { return Vec::new() };
-    let reword = |(effect, change): (Effect, Change)| {
-        let (does, result) = match effect {
+    let reword = |change: Change| {
+        let (does, result) = match change.effect {
             _ if earlier.pruned.covers(&change) => return None,
             Effect::Prunes => ("does not keep this", "what clients write here is lost"),
             Effect::AddsDefault if !earlier.defaulted.covers(&change) => {
@@ -99,25 +87,15 @@ pub fn lost_in_storage<'a>(
         let name = shortened(&storage.name);
         let message =
             format!("the storage version {name} {does}, and there is no conversion webhook; {result}");
-        Some((effect, version.own(Change { message, ..change }, storage)))
+        Some(version.own(Change { message, ..change }, storage))
     };
-    on_storing(version, old, new, work).into_iter().filter_map(reword).collect()
+    on_storing(version, new, work).into_iter().filter_map(reword).collect()
 }
 
 /// What the objects that are stored in `stored` lose when they are read through `version`.
-fn on_reading<'a>(
-    stored: (&Version<'a>, &Definition<'a>),
-    version: &Version<'a>,
-    new: &Definition<'a>,
-    work: &mut Work,
-) -> Vec<(Effect, Change)> {
-    let mut found = walk::compare(
-        (stored.0.schema, stored.1.keeps_unknown),
-        (version.schema, new.keeps_unknown),
-        Use::Reading,
-        work,
-    );
-    found.retain(|(effect, _)| matches!(effect, Effect::Prunes | Effect::ChangesMeaning));
+fn on_reading<'a>(stored: &Version<'a>, version: &Version<'a>, work: &mut Work) -> Vec<Change> {
+    let mut found = walk::compare(stored, version, Use::Reading, work);
+    found.retain(Change::is_loss);
     found
 }
 
@@ -134,11 +112,11 @@ pub fn lost_in_new_version<'a>(
     for stored in
         old.versions.iter().filter(|stored| stored.is_stored && stored.name != version.name && !new.converts)
     {
-        for (effect, change) in on_reading((stored, old), version, new, work) {
+        for change in on_reading(stored, version, work) {
             if known.covers(&change) || own.covers(&change) {
                 continue;
             }
-            let (does, result) = match effect {
+            let (does, result) = match change.effect {
                 Effect::ChangesMeaning if change.concerns == Concerns::Set => {
                     ("gives this stored field another type", "its clients cannot decode the stored values")
                 }
@@ -160,13 +138,11 @@ pub fn lost_in_new_version<'a>(
 pub fn of_definition<'a>(old: &Definition<'a>, new: &Definition<'a>, work: &mut Work) -> Vec<Change> {
     let mut found = Vec::new();
     let mut lose = |location: &str, message: &str| {
-        found.push(Change::of_definition(Class::DataLoss, location.into(), message.into()))
+        found.push(Change::new(Effect::Prunes, location.into(), message.into()))
     };
     let differs = |version: &Version<'a>| {
         new.storage().is_some_and(|storage| {
-            [(storage, version), (version, storage)]
-                .into_iter()
-                .any(|(from, to)| !on_reading((from, new), to, new, work).is_empty())
+            !on_reading(storage, version, work).is_empty() || !on_reading(version, storage, work).is_empty()
         })
     };
     if old.converts && !new.converts && new.versions.iter().any(differs) {

@@ -6,38 +6,14 @@ use std::collections::BTreeSet;
 
 use super::budget::Work;
 use super::cel::{self, KeptRules};
+use super::definition::Version;
 use super::schema::{Place, RESOURCE_MEMBERS, Schema};
 use super::wording::{self, RATCHETING, UNPROVED};
-use super::{Change, Class, Concerns, Step, constraints, is_true};
-use crate::json::{Node, push_key};
+use super::{Change, Class, Concerns, Effect, Step, constraints, is_true};
+use crate::json::push_key;
 
 /// What a visit to one field takes of the room, in which a byte of a finding counts as one.
 const VISIT: usize = 32;
-
-/// What a change of a schema does to the values that the old one allowed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
-    Prunes,
-    ChangesMeaning,
-    Refuses,
-    /// A value that had no default gets one.
-    AddsDefault,
-    ChangesDefault,
-    /// For server-side apply.
-    ChangesMerge,
-    MayRefuse,
-}
-
-impl Effect {
-    fn class(self) -> Class {
-        match self {
-            Self::Prunes | Self::ChangesMeaning => Class::DataLoss,
-            Self::Refuses => Class::RefusesObjects,
-            Self::AddsDefault | Self::ChangesDefault | Self::ChangesMerge => Class::ChangesDefault,
-            Self::MayRefuse => Class::Unproved,
-        }
-    }
-}
 
 /// What the new schema is used for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,23 +26,18 @@ pub enum Use {
 
 pub struct Walk<'w, 'a> {
     /// Each change has no version yet, and its location starts at the root of the new schema.
-    pub(super) found: Vec<(Effect, Change)>,
+    pub(super) found: Vec<Change>,
     pub(super) work: &'w mut Work,
     rules: cel::Model<'a>,
     usage: Use,
 }
 
-/// Each schema comes with whether its CRD switches pruning off.
-pub fn compare<'a>(
-    old: (Node<'a>, bool),
-    new: (Node<'a>, bool),
-    usage: Use,
-    work: &mut Work,
-) -> Vec<(Effect, Change)> {
+/// What the schema of `new` does to the objects that are valid in `old`.
+pub fn compare<'a>(old: &Version<'a>, new: &Version<'a>, usage: Use, work: &mut Work) -> Vec<Change> {
     let mut walk = Walk { found: Vec::new(), work, rules: cel::Model::default(), usage };
     // Switching pruning on for a whole CRD is one finding, which the caller makes.
-    let [old, new] = [(old.0, old.1 && new.1), new]
-        .map(|(node, keeps)| Schema { is_root: true, ..Schema::new(node, keeps) });
+    let old = Schema::root(old.schema, old.keeps_unknown && new.keeps_unknown);
+    let new = Schema::root(new.schema, new.keeps_unknown);
     walk.compare(&Place::new(&old, &new, None), false);
     walk.found
 }
@@ -78,6 +49,9 @@ enum At<'k> {
     Keyword(&'k str),
     Member(&'k str),
 }
+
+/// The old and the new schema of a member that is not among the properties. `None` if such a member is pruned.
+type Others<'a> = (Option<Schema<'a>>, Option<Schema<'a>>);
 
 impl<'a> Walk<'_, 'a> {
     fn report(
@@ -124,10 +98,7 @@ impl<'a> Walk<'_, 'a> {
         let is_status =
             matches!(path.first(), Some(Step::Property(name)) if name == "status") && !requires_it;
         let class = if is_status { Class::StatusOnly } else { effect.class() };
-        self.found.push((
-            effect,
-            Change { field, path, concerns, ..Change::of_definition(class, location, message) },
-        ));
+        self.found.push(Change { field, class, path, concerns, ..Change::new(effect, location, message) });
     }
 
     /// `is_always_set` says that every valid object had this value, so that a new default changes nothing.
@@ -186,12 +157,7 @@ impl<'a> Walk<'_, 'a> {
         false
     }
 
-    /// `others` are the two schemas of a member that is not among the properties.
-    fn compare_properties(
-        &mut self,
-        place: &Place<'_, 'a>,
-        others: &(Option<Schema<'a>>, Option<Schema<'a>>),
-    ) {
+    fn compare_properties(&mut self, place: &Place<'_, 'a>, others: &Others<'a>) {
         let Place { old, new, .. } = *place;
         let (was_required, is_full) = (old.required_names(), LazyCell::new(|| new.may_have_too_many()));
         if self.usage == Use::Writing && !old.required.has_same_text(new.required) {
@@ -246,8 +212,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn compare_required(&mut self, place: &Place<'_, 'a>, was_required: &BTreeSet<Cow<'_, str>>) {
-        let [before, after] =
-            [place.old, place.new].map(|schema| schema.properties.sorted().unwrap_or_default());
+        let (before, after) = (place.old.members(), place.new.members());
         for name in place.new.required_names().iter().filter(|name| !was_required.contains(*name)) {
             let has_default = after.get(name).is_some_and(|property| !property.get("default").is_null());
             let is_always_there = has_default || place.old.is_root && place.old.implies_member(name);
@@ -263,11 +228,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     /// Compares what happens to members that are not among the properties.
-    fn compare_other_members(
-        &mut self,
-        place: &Place<'_, 'a>,
-        others: &(Option<Schema<'a>>, Option<Schema<'a>>),
-    ) {
+    fn compare_other_members(&mut self, place: &Place<'_, 'a>, others: &Others<'a>) {
         let Place { old, new, .. } = *place;
         let message = match others {
             (Some(_), None) if old.additional.is_null() => {
@@ -293,13 +254,8 @@ impl<'a> Walk<'_, 'a> {
         }
         kept.extend(RESOURCE_MEMBERS.into_iter().filter(|name| new.implies_member(name)).map(String::from));
         if others.0.is_some() || RESOURCE_MEMBERS.iter().any(|name| !kept.contains(*name)) {
-            self.report(
-                place,
-                At::Keyword(""),
-                Effect::Prunes,
-                Concerns::MembersExcept(Vec::from_iter(kept)),
-                message.into(),
-            );
+            let concerns = Concerns::MembersExcept(Vec::from_iter(kept));
+            self.report(place, At::Keyword(""), Effect::Prunes, concerns, message.into());
         }
     }
 
@@ -324,11 +280,8 @@ impl<'a> Walk<'_, 'a> {
             let (effect, concerns, message) = match keyword {
                 "default" if !(before.is_null() && is_always_set) => {
                     let effect = if before.is_null() { Effect::AddsDefault } else { Effect::ChangesDefault };
-                    (
-                        effect,
-                        Concerns::Absent,
-                        changes("a manifest that leaves the field out gives another object"),
-                    )
+                    let message = changes("a manifest that leaves the field out gives another object");
+                    (effect, Concerns::Absent, message)
                 }
                 "nullable" if is_true(before) && !new.node.is_null() => {
                     (Effect::ChangesMeaning, Concerns::Null, changes("stored nulls are dropped"))

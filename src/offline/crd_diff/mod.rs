@@ -12,7 +12,7 @@ use self::side::Side;
 pub use self::stored::{Listing, Stored};
 use super::{Executor, File, Finding, Inputs, Manifest, Problem, Report, Sequential, Severity};
 pub use crate::crd_approval::changes::Class;
-use crate::crd_approval::changes::{self, Change, Concerns};
+use crate::crd_approval::changes::{self, Change, Concerns, Effect};
 use crate::crd_approval::{self, summary};
 use crate::json::{self, Document, Node};
 
@@ -182,8 +182,7 @@ impl Crd {
                 None => {
                     let message =
                         "the CRD is gone; a tool that prunes will delete it, and all its objects with it";
-                    let change =
-                        Change::of_definition(Class::VersionRemoved, "metadata.name".into(), message.into());
+                    let change = Change::new(Effect::Removes, "metadata.name".into(), message.into());
                     vec![Change { concerns: Concerns::All, ..change }]
                 }
             };

@@ -42,8 +42,8 @@ impl<'a> Subject<'a> {
 
     pub fn member(&self, name: &str) -> Self {
         let members = self.members.get_or_init(|| Members {
-            old: self.old.properties.sorted().unwrap_or_default(),
-            new: self.new.properties.sorted().unwrap_or_default(),
+            old: self.old.members(),
+            new: self.new.members(),
             required: self.old.required_names(),
         });
         let name = if members.old.contains_key(name) { name.into() } else { unescaped(name) };
