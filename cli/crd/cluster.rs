@@ -88,11 +88,9 @@ impl Cluster {
                     Err(error) => Err(error),
                 };
                 if let Err(cause) = counted {
-                    diff.errors.push(Problem::new(
-                        "",
-                        None,
-                        format!("the objects of {api_version} {kind} were not counted: {cause}"),
-                    ));
+                    diff.errors.push(Problem::general(format!(
+                        "the objects of {api_version} {kind} were not counted: {cause}"
+                    )));
                 }
             }
         }

@@ -15,7 +15,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 use tidewaiter::json::Document;
 use tidewaiter::offline::crd_diff::{self, Class, CrdChange, CrdDiff};
-use tidewaiter::offline::{Problem, Report, Run, yaml};
+use tidewaiter::offline::{Note, Problem, Report, Run, yaml};
 
 use self::cluster::Cluster;
 use self::source::Source;
@@ -89,7 +89,7 @@ pub fn run(Args { command: Command::Diff(args) }: Args) -> anyhow::Result<Outcom
             print_problems(&diff);
         }
         format => {
-            let reports = diff.crds.iter().map(|crd| crd.report(&args.fail_on)).collect::<Result<_, _>>()?;
+            let reports = diff.crds.iter().map(|crd| crd.report(&args.fail_on)).collect();
             output::print_in(format, Compared { reports, diff: &diff })?;
         }
     }
@@ -161,8 +161,8 @@ impl Reports for Compared<'_> {
     const COMMAND: &'static str = "tidewaiter crd diff";
 
     fn run<T: Send>(self, render: impl Fn(&Report) -> T + Sync) -> (Vec<T>, Run) {
-        let mut run =
-            Run { errors: self.diff.errors.clone(), notes: self.diff.notes.clone(), ..Run::default() };
+        let notes = self.diff.notes.iter().cloned().map(Note::Info).collect();
+        let mut run = Run { errors: self.diff.errors.clone(), notes, ..Run::default() };
         self.reports.iter().for_each(|report| run.summary.add(report));
         run.summary.errors = run.errors.len();
         (self.reports.iter().map(render).collect(), run)

@@ -60,7 +60,7 @@ impl Target {
             }
         });
         if let Err(cause) = listed {
-            errors.push(Problem::new("", None, format!("the running Pods were not counted: {cause}")));
+            errors.push(Problem::general(format!("the running Pods were not counted: {cause}")));
             return Vec::new();
         }
         let selector = self.selector.as_deref().and_then(|text| text.parse().ok()).unwrap_or_default();

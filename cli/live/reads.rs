@@ -36,7 +36,7 @@ impl LiveCluster {
     /// One for each kind that could not be read.
     pub fn problems(&self) -> Vec<Problem> {
         let problem =
-            |(kind, cause)| Problem::new("", None, format!("a check needs to read the kind {kind}: {cause}"));
+            |(kind, cause)| Problem::general(format!("a check needs to read the kind {kind}: {cause}"));
         self.failures.lock().unwrap_or_else(PoisonError::into_inner).iter().map(problem).collect()
     }
 

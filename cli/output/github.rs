@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use tidewaiter::offline::{Finding, Report, Run, Severity, Summary};
+use tidewaiter::offline::{Finding, Note, Report, Run, Severity, Summary};
 
 use super::{Places, Printer, text};
 use crate::terminal::{self, printable};
@@ -27,7 +27,10 @@ impl Printer for Github<'_> {
     }
 
     fn print(&self, results: Vec<Box<str>>, run: &Run) -> anyhow::Result<()> {
-        let advice = run.notes.iter().filter_map(|note| note.strip_prefix(Run::WARNING));
+        let advice = run
+            .notes
+            .iter()
+            .filter_map(|note| if let Note::Warning(text) = note { Some(text) } else { None });
         let advice = advice.map(|advice| annotation("warning", ("", None), "settings", advice));
         let overview =
             super::overview(run).into_iter().map(|line| annotation("notice", ("", None), "scan", &line));

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::value::RawValue;
 use tidewaiter::offline::overview::Overview;
-use tidewaiter::offline::{Problem, Report, Run, Summary};
+use tidewaiter::offline::{Note, Problem, Report, Run, Summary};
 
 use super::Printer;
 use crate::terminal;
@@ -15,7 +15,7 @@ pub struct Json;
 struct Output<'a> {
     results: &'a [Box<RawValue>],
     errors: &'a [Problem],
-    notes: &'a [String],
+    notes: &'a [Note],
     summary: Summary,
     #[serde(flatten)]
     overview: &'a Option<Overview>,

@@ -11,7 +11,7 @@ mod yaml;
 use std::path::{Component, Path, PathBuf};
 
 use tidewaiter::offline::overview::Overview;
-use tidewaiter::offline::{Report, Run, Summary};
+use tidewaiter::offline::{Note, Report, Run, Summary};
 
 pub use self::plain::print_in;
 use crate::{Outcome, terminal};
@@ -80,7 +80,7 @@ impl Output {
             Format::Junit => print(reports, &junit::Junit { places, suite: R::COMMAND }),
             Format::Github => print(reports, &github::Github(places)),
         }?;
-        let has_warnings = summary.warnings > 0 || notes.iter().any(|note| note.starts_with(Run::WARNING));
+        let has_warnings = summary.warnings > 0 || notes.iter().any(|note| matches!(note, Note::Warning(_)));
         Ok(match summary {
             summary if summary.errors > 0 => Outcome::BadInput,
             summary if summary.denied > 0 || self.deny_warnings && has_warnings => Outcome::Failed,
@@ -93,7 +93,10 @@ fn print(reports: impl Reports, printer: &impl Printer) -> anyhow::Result<Run> {
     let (results, run) = reports.run(|report| printer.render(report));
     printer.print(results.into_iter().collect::<Result<_, _>>()?, &run)?;
     for note in &run.notes {
-        note.strip_prefix(Run::WARNING).map_or_else(|| terminal::note(note), terminal::warning);
+        match note {
+            Note::Info(text) => terminal::note(text),
+            Note::Warning(text) => terminal::warning(text),
+        }
     }
     run.errors.iter().for_each(terminal::problem);
     if run.summary.total > 0 {

@@ -9,7 +9,7 @@ use tidewaiter::host::ReadError;
 use tidewaiter::json::Document;
 use tidewaiter::offline::audit::{Audit, AuditedKind};
 use tidewaiter::offline::overview::{Overview, Workload};
-use tidewaiter::offline::{Problem, Report, Run, Status};
+use tidewaiter::offline::{Note, Problem, Report, Run, Status};
 
 use super::tally::Tally;
 use super::{Args, owners};
@@ -75,17 +75,17 @@ impl<'a> Walk<'a> {
         run.errors.extend(self.cluster.problems());
         if undecided > 0 {
             let objects = terminal::counted(undecided, "object");
-            run.notes.push(format!("{objects} could not be judged without a read that failed"));
+            run.notes.push(Note::Info(format!("{objects} could not be judged without a read that failed")));
         } else if run.summary.total == 0 && run.errors.is_empty() {
-            run.notes
-                .push("0 objects checked: none that the settings concern was found; check -n and -l".into());
+            let note = "0 objects checked: none that the settings concern was found; check -n and -l";
+            run.notes.push(Note::Info(note.into()));
         }
         (run.summary.errors, run.overview) = (run.errors.len(), Some(self.overview));
         (run, self.tally)
     }
 
     fn fail(&mut self, message: String) {
-        self.run.errors.push(Problem::new("", None, message));
+        self.run.errors.push(Problem::general(message));
     }
 
     fn judge_running_pods(&mut self) {

@@ -46,7 +46,7 @@ pub fn sizes(request: Request) -> SizeTable {
 }
 
 fn invalid_options(message: String) -> Run {
-    let mut run = Run { errors: vec![Problem::new("", None, message)], ..Run::default() };
+    let mut run = Run { errors: vec![Problem::general(message)], ..Run::default() };
     run.summary.errors = 1;
     run
 }

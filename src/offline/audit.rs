@@ -1,15 +1,14 @@
 //! Judging what a live cluster holds, one object at a time. The caller does the I/O.
 
-use std::sync::Arc;
-
-use super::holders::{Survey, with_running_pods};
-use super::{Checker, Inputs, Manifest, Options, Policy, Problem, Report, yaml};
-use crate::host::Host;
+use super::cluster::Live;
+use super::holders::Survey;
+use super::{Manifest, Note, Policy, Problem, Report};
 use crate::json::Node;
 use crate::k8s::split_api_version;
 pub use crate::kinds::owners;
 use crate::kinds::{self, Owner};
 use crate::parts;
+use crate::workloads::running;
 
 /// A kind whose objects the policies would judge.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,24 +23,23 @@ pub struct AuditedKind {
 
 /// Replays stored objects as new ones from no user, as Kubewarden's audit scanner does.
 pub struct Audit {
-    /// It leaves out the check on running Pods, which would sum a namespace once for each Pod.
-    checker: Checker,
-    /// It makes that check, once for each workload.
+    /// It makes the check on running Pods, once for each workload. Its checker judges the objects.
     pub survey: Survey,
     kinds: Vec<AuditedKind>,
 }
 
 impl Audit {
     /// `cluster` answers the policies' reads, and its clock is the one that counts.
-    pub fn new(mut policy: Policy, cluster: Arc<dyn Host + Send + Sync>) -> Result<Self, Problem> {
-        let survey = Survey::new(policy.clone(), cluster.clone())?;
-        for resource in &mut policy.resources {
-            resource.settings = with_running_pods(&resource.settings, "ignore")?;
+    pub fn new(policy: Policy, cluster: Live) -> Result<Self, Problem> {
+        let mut survey = Survey::new(policy, cluster.clone())?;
+        // For single objects, that check would sum a namespace once for each Pod.
+        for resource in &mut survey.checker.resources {
+            resource.set(&[running::SECTION], r#""ignore""#)?;
+            resource.divide_customizations()?;
         }
-        let checker = live_checker(policy, cluster.clone())?;
         let mut all = Vec::<AuditedKind>::new();
         for (api_version, kind) in
-            checker.settings().flat_map(|settings| parts::stored_kinds(settings, &*cluster))
+            survey.checker.settings().flat_map(|settings| parts::stored_kinds(settings, &*cluster))
         {
             let (group, version) = split_api_version(&api_version);
             let others =
@@ -58,7 +56,7 @@ impl Audit {
             };
             (audited.kind == "Pod", kinds::workloads().filter(is_created_by).count())
         });
-        Ok(Self { checker, survey, kinds: all })
+        Ok(Self { survey, kinds: all })
     }
 
     /// The kinds that the settings concern. An owner's kind comes before those of its children.
@@ -101,41 +99,26 @@ impl Audit {
 
     /// Whether the webhook rules of some policy cover creating this resource.
     pub fn is_sent(&self, group: &str, plural: &str) -> bool {
-        self.checker.is_sent(group, plural)
+        self.survey
+            .checker
+            .resources
+            .iter()
+            .any(|resource| resource.scope.covers("CREATE", group, plural, ""))
     }
 
     /// Where the result may differ from admission in the cluster.
-    pub fn notes(&self) -> &[String] {
-        self.survey.notes()
+    pub fn notes(&self) -> &[Note] {
+        &self.survey.checker.notes
     }
 
-    /// Judges one item of a list. `place` stands for the file in its report. `None` if the policies' scopes leave it out.
+    /// Judges one item of a list, which has this `apiVersion`, kind and plural. `place` stands for the file in its report.
+    /// `None` if the policies' scopes leave it out.
     pub fn judge(
         &self,
         place: &str,
-        (api_version, kind, plural): (&str, &str, &str),
+        names: (&str, &str, &str),
         json: &str,
     ) -> Result<Option<Report>, Problem> {
-        self.checker.check_stored(stored_manifest(place, (api_version, kind, plural), json)?)
+        self.survey.checker.check_stored(Manifest::listed(place, names, json)?)
     }
-}
-
-/// A checker whose requests come from no user.
-pub(super) fn live_checker(policy: Policy, cluster: Arc<dyn Host + Send + Sync>) -> Result<Checker, Problem> {
-    let options = Options { user: Some(String::new()), now: cluster.now(), ..Options::default() };
-    Checker::live(policy, cluster, options)
-}
-
-/// Reads one item of a list.
-pub(super) fn stored_manifest(
-    place: &str,
-    (api_version, kind, plural): (&str, &str, &str),
-    json: &str,
-) -> Result<Manifest, Problem> {
-    let document = yaml::read_one(json.as_bytes()).map_err(|error| Problem::unreadable(place, error))?;
-    let Inputs { manifests, problems } =
-        Inputs::item(&place.into(), document.unwrap_or_default(), (api_version, kind));
-    let problem =
-        || problems.into_iter().next().unwrap_or_else(|| Problem::new(place, None, "not an object"));
-    Ok(Manifest { plural: Some(plural.into()), ..manifests.into_iter().next().ok_or_else(problem)? })
 }

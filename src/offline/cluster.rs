@@ -14,7 +14,11 @@ use crate::json::{self, Document, Edits, Node, quote};
 use crate::k8s::split_api_version;
 use crate::kinds::{Kind, Kinds};
 
+/// A real cluster.
+pub type Live = Arc<dyn Host + Send + Sync>;
+
 /// Objects, indexed by kind, namespace and name.
+#[derive(Default)]
 pub struct Cluster {
     pub options: Options,
     /// By group and kind.
@@ -24,8 +28,8 @@ pub struct Cluster {
     /// The plural of each of the settings' `workloadKinds`, by `apiVersion` and kind.
     own_plurals: HashMap<(String, String), String>,
     customizations: OnceLock<ByKind>,
-    /// A real cluster, which then answers all reads.
-    pub live: Option<Arc<dyn Host + Send + Sync>>,
+    /// If there is one, it answers all reads.
+    pub live: Option<Live>,
 }
 
 /// The objects of one kind. Cluster-scoped objects are under the empty namespace.
@@ -52,29 +56,18 @@ impl Cluster {
     /// If two objects have the same kind, namespace and name, the later one counts. Requests are left out.
     pub fn new<'a>(
         manifests: impl Iterator<Item = &'a Arc<Manifest>> + Clone,
+        live: Option<Live>,
         kinds: &Kinds<'_>,
         options: Options,
     ) -> Self {
-        let mut cluster = Self {
-            options,
-            own_plurals: kinds
-                .workloads()
-                .filter(Kind::is_custom)
-                .map(|kind| (kind.resource.names(), kind.resource.plural.into()))
-                .collect(),
-            customizations: OnceLock::new(),
-            live: None,
-            objects: HashMap::new(),
-            definitions: HashMap::new(),
-        };
+        let own_kinds = kinds.workloads().filter(Kind::is_custom).map(|kind| kind.resource);
+        let own_plurals = own_kinds.map(|resource| (resource.names(), resource.plural.into())).collect();
+        let mut cluster = Self { options, own_plurals, live, ..Self::default() };
         let objects = manifests.filter(|manifest| !manifest.is_request);
         // Definitions come first, since they decide which objects have a namespace.
-        for manifest in objects.clone() {
-            if manifest.group_kind() == ("apiextensions.k8s.io", "CustomResourceDefinition")
-                && let Ok((group, kind, definition)) = Definition::read(manifest)
-            {
-                cluster.definitions.entry(group).or_default().insert(kind, definition);
-            }
+        for (group, kind, definition) in objects.clone().filter(|one| one.is_crd()).flat_map(Definition::read)
+        {
+            cluster.definitions.entry(group).or_default().insert(kind, definition);
         }
         for manifest in objects {
             let (group, kind) = manifest.group_kind();
@@ -122,12 +115,9 @@ impl Cluster {
     pub fn plural(&self, manifest: &Manifest) -> String {
         let (group, kind) = manifest.group_kind();
         let described = || self.own_plurals.get(&(manifest.api_version.to_string(), kind.into())).cloned();
-        let defined = manifest
-            .plural
-            .as_deref()
-            .or(self.definition(manifest).map(|found| &*found.plural))
-            .map(String::from);
-        defined.or_else(described).unwrap_or_else(|| discovery::plural(group, kind))
+        let defined = || self.definition(manifest).map(|definition| definition.plural.clone());
+        let known = manifest.plural.as_deref().map(String::from).or_else(defined).or_else(described);
+        known.unwrap_or_else(|| discovery::plural(group, kind))
     }
 
     /// An object with only the defaults that are safe to write back into a manifest.
@@ -141,13 +131,9 @@ impl Cluster {
         if manifest.group_kind() == ("", "Pod") {
             defaults::requests(root, &mut edits);
         }
-        if self.options.namespace.is_some() && !self.namespace(manifest).is_empty() {
-            defaults::fill(
-                root.field("metadata")?,
-                "namespace",
-                &quote(self.namespace(manifest)),
-                &mut edits,
-            )?;
+        let namespace = self.namespace(manifest);
+        if self.options.namespace.is_some() && !namespace.is_empty() {
+            defaults::fill(root.field("metadata")?, "namespace", &quote(namespace), &mut edits)?;
         }
         Ok(edits.apply(root))
     }
@@ -225,7 +211,7 @@ impl Cluster {
             .then(|| json!({"apiVersion": "v1", "kind": place.kind, "metadata": metadata}).to_string()))
     }
 
-    /// The list of only those customizations that are for `kinds`. `place` is that of all customizations.
+    /// A JSON list of only those customizations that are for `kinds`. `place` is that of all customizations.
     pub fn customizations_for(&self, place: Place<'_>, kinds: &BTreeSet<String>) -> String {
         let by_kind = self.customizations.get_or_init(|| {
             let manifests = self.collections(place).into_iter().flat_map(|all| all.by_name.values());
@@ -235,7 +221,7 @@ impl Cluster {
             }
             by_kind
         });
-        json::object([("items", by_kind.list(kinds))])
+        by_kind.list(kinds)
     }
 
     /// Whether the labels of a namespace are known.
@@ -243,25 +229,22 @@ impl Cluster {
         self.live.is_some() || self.find(Place::of(NAMESPACE, None), name).is_some()
     }
 
-    /// Answers [`crate::Host::list`].
-    pub fn list(&self, place: Place<'_>) -> Result<String, ReadError> {
-        if let Some(live) = &self.live {
-            return live.list(place, View::WHOLE);
-        }
+    /// A JSON list of the objects in `place`.
+    pub fn list(&self, place: Place<'_>) -> Result<String, json::Error> {
         let stored = |manifest: &Arc<Manifest>| self.stored(manifest);
         let mut items = Vec::new();
         for collection in self.collections(place) {
             let objects = collection.stored.get_or_init(|| collection.by_name.values().map(stored).collect());
             items.extend(objects.as_ref().map_err(Clone::clone)?.iter().map(String::as_str));
         }
-        Ok(json::object([("items", json::list(items))]))
+        Ok(json::list(items))
     }
 
     /// The part of that list which has an owner with this UID or name.
-    pub fn children(&self, place: Place<'_>, owner: &str) -> Result<String, ReadError> {
+    pub fn children(&self, place: Place<'_>, owner: &str) -> Result<String, json::Error> {
         let lists = self.collections(place).into_iter().filter_map(|all| all.by_owner().get(owner));
         let items: Vec<_> = lists.flatten().map(|child| self.stored(child)).collect::<Result<_, _>>()?;
-        Ok(json::object([("items", json::list(items))]))
+        Ok(json::list(items))
     }
 }
 
@@ -285,7 +268,7 @@ impl Collection {
 }
 
 impl Definition {
-    fn read(manifest: &Manifest) -> Result<(String, String, Self), json::Error> {
+    fn read(manifest: &Arc<Manifest>) -> Result<(String, String, Self), json::Error> {
         let parsed = manifest.document.parse()?;
         let [group, names, scope, versions] =
             parsed.root().require("spec")?.fields(["group", "names", "scope", "versions"])?;

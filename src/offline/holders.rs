@@ -2,20 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
-use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
-use serde_json::json;
 
-use super::audit::{live_checker, stored_manifest};
+use super::cluster::Live;
 use super::policy::PolicyResource;
+use super::report::Objects;
 use super::request::Request;
 use super::response::Response;
-use super::{Checker, Policy, Problem, Report, Severity};
+use super::{Checker, Manifest, Note, Options, Policy, Problem, Report, Severity};
 use crate::Verdict;
 use crate::admission::{Context, Findings, Mode, Settings};
-use crate::host::Host;
-use crate::json::{Document, Edits, Node, quote};
+use crate::json::{Document, Node};
 use crate::k8s::{Quantity, Selector};
 pub use crate::workloads::running::census::is_live_with_devices;
 use crate::workloads::running::survey::{self, Holding};
@@ -88,40 +86,40 @@ fn as_texts<S: Serializer>(total: &BTreeMap<String, Quantity>, serializer: S) ->
 /// Groups Pods by workload, one namespace at a time.
 pub struct Survey {
     pub(super) checker: Checker,
-    pub(super) host: Arc<dyn Host + Send + Sync>,
+    host: Live,
     /// The policies that cap a device, each with its `runningPods`. Their settings enforce it, so that exceptions show.
     capping: Vec<(PolicyResource, Mode)>,
-    notes: Vec<String>,
 }
 
 impl Survey {
-    /// `host` answers the reads, and its clock is the one that counts.
-    pub fn new(policy: Policy, host: Arc<dyn Host + Send + Sync>) -> Result<Self, Problem> {
-        let (checker, mut capping) = (live_checker(policy, host.clone())?, Vec::new());
+    /// `host` answers the reads, and its clock is the one that counts. Requests come from no user.
+    pub fn new(policy: Policy, host: Live) -> Result<Self, Problem> {
+        let options = Options { user: Some(String::new()), now: host.now(), ..Options::default() };
+        let mut checker = Checker::new(policy, [].iter(), Some(host.clone()), options)?;
+        let mut capping = Vec::new();
         for resource in &checker.resources {
             let settings = Settings::unchecked(resource.settings.root());
             if survey::has_device_caps(settings) {
-                let mode = settings.section(SECTION).decode::<Option<Mode>>().map_err(problem)?;
-                let settings = with_running_pods(&resource.settings, "enforce")?;
-                capping.push((PolicyResource { settings, ..resource.clone() }, mode.unwrap_or_default()));
+                let mut enforcing = resource.clone();
+                enforcing.set(&[SECTION], r#""enforce""#)?;
+                capping.push((
+                    enforcing,
+                    settings.section(SECTION).decode::<Option<Mode>>()?.unwrap_or_default(),
+                ));
             }
         }
-        let mut notes = checker.notes().to_vec();
+        checker.notes.extend(checker.advice());
         if capping.iter().map(|(_, mode)| *mode).min() == Some(Mode::Ignore) {
-            notes.push(format!(
-                "{SECTION} is ignore, so the running Pods of a workload were not held to its cap"
-            ));
+            let note =
+                format!("{SECTION} is ignore, so the running Pods of a workload were not held to its cap");
+            checker.notes.push(Note::Info(note));
         }
-        Ok(Self { checker, host, capping, notes })
+        Ok(Self { checker, host, capping })
     }
 
     /// Whether a rule caps a device.
     pub fn has_caps(&self) -> bool {
         !self.capping.is_empty()
-    }
-
-    pub(super) fn notes(&self) -> &[String] {
-        &self.notes
     }
 
     /// The workloads of `pods`, which are all of one namespace's that hold devices, and what could not be read.
@@ -135,7 +133,7 @@ impl Survey {
         let Some(first) = pods.first().map(Document::root) else { return Vec::new() };
         let namespace = text(first, "namespace");
         let failed = |cause: &dyn Display| {
-            problem(format!("the running Pods in {namespace} were not all counted: {cause}"))
+            Problem::general(format!("the running Pods in {namespace} were not all counted: {cause}"))
         };
         let holdings = || {
             let (request, settings) = (self.creation(first)?, self.checker.all_settings.root());
@@ -158,9 +156,8 @@ impl Survey {
 
     /// The request that would create a stored Pod again.
     fn creation(&self, pod: Node<'_>) -> Result<Document<'static>, Problem> {
-        let manifest = stored_manifest("", ("v1", "Pod", "pods"), pod.raw())?;
-        let request = Request::new(&manifest, None, &self.checker.cluster).map_err(problem)?;
-        Document::parse(request.json).map_err(problem)
+        let manifest = Manifest::listed("", ("v1", "Pod", "pods"), pod.raw())?;
+        Ok(Document::parse(Request::new(&manifest, None, &self.checker.cluster)?.json)?)
     }
 
     fn judge(&self, mut holder: Holder, holding: &Holding<'_>) -> Result<Option<Holder>, Problem> {
@@ -168,8 +165,7 @@ impl Survey {
         for sample in &holding.samples {
             let request = self.creation(*sample)?;
             for (resource, mode) in &self.capping {
-                if resource.scope.exclusion(request.root(), &self.checker.cluster).map_err(problem)?.is_some()
-                {
+                if resource.scope.exclusion(request.root(), &self.checker.cluster)?.is_some() {
                     continue;
                 }
                 is_seen = true;
@@ -197,7 +193,7 @@ impl Survey {
                 outcome.get_or_insert_default().merge(response.apply_resource_options(resource));
             }
         }
-        holder.verdict = outcome.map(|response| holder.report(response)).transpose()?;
+        holder.verdict = outcome.map(|response| holder.report(response));
         Ok(is_seen.then_some(holder))
     }
 
@@ -209,7 +205,7 @@ impl Survey {
     ) -> Result<Response, Problem> {
         let (settings, mut out) = (Settings::unchecked(resource.settings.root()), Findings::default());
         let admit = |cx: Context<'_>| running::admit_among(cx, Some(&holding.pods), &mut out);
-        Context::with(request, settings, &*self.host, admit).map_err(problem)?.map_err(problem)?;
+        Context::with(request, settings, &*self.host, admit)?.map_err(Problem::general)?;
         Ok(Verdict::new(out, Some(request)).into())
     }
 }
@@ -237,27 +233,14 @@ impl Holder {
     }
 
     /// The workload itself may not be readable, so the report has only its names.
-    fn report(&self, response: Response) -> Result<Report, Problem> {
-        let object = json!({"metadata": {"name": self.name}}).to_string();
-        let mut manifest = stored_manifest("", ("v1", "Pod", ""), &object)?;
-        (manifest.api_version, manifest.kind) = (self.api_version.as_str().into(), self.kind.as_str().into());
-        let request = Request { json: "{}".into(), operation: "create".into(), applied: None };
-        let sent = Document::parse(&request.json).map_err(problem)?;
-        Report::new(&manifest, &self.namespace, &request, sent.root(), response).map_err(problem)
+    fn report(&self, response: Response) -> Report {
+        let [api_version, kind, name] =
+            [&self.api_version, &self.kind, &self.name].map(|text| (**text).into());
+        let manifest = Manifest { api_version, kind, name, ..Manifest::default() };
+        Report::new(&manifest, &self.namespace, "create", response, Objects::default())
     }
-}
-
-/// `settings` with another mode for the check on running Pods.
-pub(super) fn with_running_pods(settings: &Document<'_>, mode: &str) -> Result<Document<'static>, Problem> {
-    let mut edits = Edits::default();
-    edits.set(settings.root(), SECTION, quote(mode)).map_err(problem)?;
-    Document::parse(edits.apply(settings.root())).map_err(problem)
 }
 
 fn text(object: Node<'_>, key: &str) -> String {
     object.get("metadata").get(key).text().unwrap_or_default().into()
-}
-
-fn problem(cause: impl Display) -> Problem {
-    Problem::new("", None, cause.to_string())
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Executor, File, Problem, Sequential, clusterfile, kinds, origin, yaml};
+use super::{Executor, File, Problem, Sequential, clusterfile, keep_ok, kinds, yaml};
+use crate::crd_approval::CRD;
 use crate::hooks::is_sealer_group;
 use crate::json::{self, Edits, Kind, Node, quote};
 use crate::k8s::{api_version, split_api_version};
@@ -11,7 +12,7 @@ use crate::k8s::{api_version, split_api_version};
 pub(super) const CUSTOMIZATION: &str = "ResourceInterpreterCustomization";
 
 /// One object or admission request of an input file.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Manifest {
     pub(super) file: Arc<str>,
     pub(super) document: yaml::Document,
@@ -55,123 +56,100 @@ impl Inputs {
             Ok(text) => text,
             Err(error) => return Problem::unreadable(&name, error).into(),
         };
-        let results = yaml::read_sections(&text, executor, |&section| {
-            let Self { manifests, problems } = Self::section(&name, section);
-            manifests.into_iter().map(Ok).chain(problems.into_iter().map(Err)).collect()
-        });
+        let found = yaml::read_sections(&text, executor, |&section| read_section(&name, section));
         let mut problems = Vec::new();
-        let mut manifests = Vec::with_capacity(results.len());
-        for result in results {
-            match result {
-                Ok(manifest) => manifests.push(manifest),
-                Err(problem) => problems.push(problem),
-            }
-        }
-        Self { manifests, problems }
+        Self { manifests: keep_ok(found, &mut problems), problems }
     }
+}
 
-    /// Reads one section of a file.
-    fn section(file: &Arc<str>, section: yaml::Section<'_>) -> Self {
-        match section.read() {
-            Ok(documents) => {
-                let mut inputs =
-                    Self { manifests: Vec::with_capacity(documents.len()), problems: Vec::new() };
-                documents.into_iter().for_each(|document| inputs.add(file, document, ("", "")));
-                let source = origin::of_helm(section.whole_text());
-                for manifest in inputs.manifests.iter_mut().filter(|manifest| manifest.source.is_none()) {
-                    manifest.source = source.map(Into::into);
-                }
-                inputs
-            }
-            Err(error) => Problem::unreadable(file, error).into(),
-        }
-    }
+type Found = Vec<Result<Manifest, Problem>>;
 
-    /// Reads an item of a list whose `apiVersion` and `kind` are `implied`.
-    pub(super) fn item(file: &Arc<str>, document: yaml::Document, implied: (&str, &str)) -> Self {
-        let mut inputs = Self::default();
-        inputs.add(file, document, implied);
-        inputs
+fn read_section(file: &Arc<str>, section: yaml::Section<'_>) -> Found {
+    let documents = match section.read() {
+        Ok(documents) => documents,
+        Err(error) => return vec![Err(Problem::unreadable(file, error))],
+    };
+    let mut found = Vec::with_capacity(documents.len());
+    documents.into_iter().for_each(|document| add(file, document, ("", ""), &mut found));
+    let source = helm_source(section.whole_text());
+    for manifest in found.iter_mut().flatten().filter(|manifest| manifest.source.is_none()) {
+        manifest.source = source.map(Into::into);
     }
+    found
+}
 
-    /// Adds a document. `implied` is the `apiVersion` and `kind` that its list gives it.
-    fn add(&mut self, file: &Arc<str>, document: yaml::Document, implied: (&str, &str)) {
-        match self.unpack(file, &document, implied) {
-            Ok(Some(manifest)) => self.manifests.push(Manifest { document, ..manifest }),
-            Ok(None) => {}
-            Err(error) => self.problems.push(Problem::in_document(file, &document, &error)),
-        }
+/// Adds what a document holds. `implied` is the `apiVersion` and `kind` that its list gives it.
+fn add(file: &Arc<str>, document: yaml::Document, implied: (&str, &str), found: &mut Found) {
+    match unpack(file, &document, implied, found) {
+        Ok(Some(manifest)) => found.push(Ok(Manifest { file: file.clone(), document, ..manifest })),
+        Ok(None) => {}
+        Err(error) => found.push(Err(Problem::in_document(file, &document, &error))),
     }
+}
 
-    /// Adds the items of a list or the request of an AdmissionReview. Any other object is returned instead,
-    /// and the caller fills in its `document`.
-    fn unpack(
-        &mut self,
-        file: &Arc<str>,
-        document: &yaml::Document,
-        implied: (&str, &str),
-    ) -> Result<Option<Manifest>, json::Error> {
-        let parsed = document.parse()?;
-        let root = parsed.root();
-        let is_object = |node: Node<'_>| node.kind() == Kind::Object;
-        if root.kind() == Kind::List
-            && root.items()?.all(|item| item.field("kind").is_ok_and(|kind| !kind.is_null()))
-        {
-            root.items()?.for_each(|item| self.add(file, document.part(item), implied));
-            return Ok(None);
-        }
-        let [version, kind, metadata, items, request] =
-            root.fields(["apiVersion", "kind", "metadata", "items", "request"]).unwrap_or([root; 5]);
-        let is_bare = version.is_null() && kind.is_null();
-        if is_object(root) && (kind.is("AdmissionReview") || is_bare && is_object(request)) {
-            let request = document.part(root.require("request")?);
-            self.manifests.push(
-                Manifest::request(file, request.parse()?.root(), &request)
-                    .map_err(|error| root.error(format_args!("the request cannot be read: {error}")))?,
-            );
-            return Ok(None);
-        }
-        if is_object(root) && is_object(kind) && version.is_null() {
-            return Manifest::request(file, root, document).map(Some);
-        }
-        if !is_object(root) || is_bare && implied.1.is_empty() && metadata.is_null() {
-            self.problems.push(Problem::not_a_manifest(file, document.line()));
-            return Ok(None);
-        }
-        let stated = |key: &str, implied: &str| match implied {
-            _ if is_bare && !implied.is_empty() => Ok(implied.into()),
-            _ => match root.require(key)?.text()? {
-                text if text.is_empty() => Err(root.field(key)?.error("must not be empty")),
-                text => Ok(Box::<str>::from(text)),
-            },
-        };
-        let kind = stated("kind", implied.1)?;
-        if let Some(item_kind) =
-            kind.strip_suffix("List").filter(|kind| kind.is_empty() || !items.is_absent())
-        {
-            let version = version.text()?;
-            items.items()?.for_each(|item| self.add(file, document.part(item), (&version, item_kind)));
-            return Ok(None);
-        }
-        let api_version = stated("apiVersion", implied.0)?;
-        if let Some(message) = misspelling(split_api_version(&api_version).0, &kind, root) {
-            return Err(root.field("kind")?.error(message));
-        }
-        let [name, generate_name, namespace] = metadata.fields(["name", "generateName", "namespace"])?;
-        Ok(Some(Manifest {
-            file: file.clone(),
-            document: yaml::Document::default(),
-            is_request: false,
-            api_version,
-            kind,
-            name: if name.text()?.is_empty() { generate_name } else { name }.text()?.into(),
-            is_generated: name.text()?.is_empty() && !generate_name.text()?.is_empty(),
-            namespace: namespace.text()?.into(),
-            is_bare,
-            source: origin::of_kustomize(metadata).map(Into::into),
-            plural: None,
-        }))
+/// Adds the items of a list or the request of an AdmissionReview. Any other object is returned instead,
+/// and the caller fills in its `file` and `document`.
+fn unpack(
+    file: &Arc<str>,
+    document: &yaml::Document,
+    implied: (&str, &str),
+    found: &mut Found,
+) -> Result<Option<Manifest>, json::Error> {
+    let parsed = document.parse()?;
+    let root = parsed.root();
+    let is_object = |node: Node<'_>| node.kind() == Kind::Object;
+    if root.kind() == Kind::List
+        && root.items()?.all(|item| item.field("kind").is_ok_and(|kind| !kind.is_null()))
+    {
+        root.items()?.for_each(|item| add(file, document.part(item), implied, found));
+        return Ok(None);
     }
+    let [version, kind, metadata, items, request] =
+        root.fields(["apiVersion", "kind", "metadata", "items", "request"]).unwrap_or([root; 5]);
+    let is_bare = version.is_null() && kind.is_null();
+    if is_object(root) && (kind.is("AdmissionReview") || is_bare && is_object(request)) {
+        let document = document.part(root.require("request")?);
+        let manifest = Manifest::request(document.parse()?.root())
+            .map_err(|error| root.error(format_args!("the request cannot be read: {error}")))?;
+        found.push(Ok(Manifest { file: file.clone(), document, ..manifest }));
+        return Ok(None);
+    }
+    if is_object(root) && is_object(kind) && version.is_null() {
+        return Manifest::request(root).map(Some);
+    }
+    if !is_object(root) || is_bare && implied.1.is_empty() && metadata.is_null() {
+        let message = "not a manifest or an AdmissionReview: it has no apiVersion and no kind; --skip-non-manifests passes over such documents";
+        found.push(Err(Problem { is_foreign: true, ..Problem::new(file, Some(document.line()), message) }));
+        return Ok(None);
+    }
+    let stated = |key: &str, implied: &str| match implied {
+        _ if is_bare && !implied.is_empty() => Ok(implied.into()),
+        _ => match root.require(key)?.text()? {
+            text if text.is_empty() => Err(root.field(key)?.error("must not be empty")),
+            text => Ok(Box::<str>::from(text)),
+        },
+    };
+    let kind = stated("kind", implied.1)?;
+    if let Some(item_kind) = kind.strip_suffix("List").filter(|kind| kind.is_empty() || !items.is_absent()) {
+        let version = version.text()?;
+        items.items()?.for_each(|item| add(file, document.part(item), (&version, item_kind), found));
+        return Ok(None);
+    }
+    let api_version = stated("apiVersion", implied.0)?;
+    if let Some(message) = misspelling(split_api_version(&api_version).0, &kind, root) {
+        return Err(root.field("kind")?.error(message));
+    }
+    let [name, generate_name, namespace] = metadata.fields(["name", "generateName", "namespace"])?;
+    Ok(Some(Manifest {
+        api_version,
+        kind,
+        name: if name.text()?.is_empty() { generate_name } else { name }.text()?.into(),
+        is_generated: name.text()?.is_empty() && !generate_name.text()?.is_empty(),
+        namespace: namespace.text()?.into(),
+        is_bare,
+        source: kustomize_source(metadata).map(Into::into),
+        ..Manifest::default()
+    }))
 }
 
 /// An error message if no cluster serves the kind of `object`. sealer's kinds are judged as by `hooks lint`.
@@ -180,6 +158,26 @@ fn misspelling(group: &str, kind: &str, object: Node<'_>) -> Option<String> {
         let intended = is_sealer_group(group).then(|| clusterfile::intended_kind(kind, object))??;
         Some(kinds::did_you_mean(group, intended))
     })
+}
+
+/// The path in a section's `# Source:` line, which `helm template` writes before each document.
+fn helm_source(section: &str) -> Option<&str> {
+    let mut header = section
+        .lines()
+        .map(str::trim)
+        .take_while(|line| line.is_empty() || line.starts_with('#') || line.starts_with("---"));
+    header.find_map(|line| line.strip_prefix("# Source: "))
+}
+
+/// The path in the annotation that Kustomize writes with `buildMetadata: [originAnnotations]`. A remote file has none.
+fn kustomize_source(metadata: Node<'_>) -> Option<String> {
+    let annotation = metadata.get("annotations").get("config.kubernetes.io/origin");
+    let origin =
+        yaml::read_one(Some(annotation).filter(|text| !text.is_null())?.text().ok()?.as_bytes()).ok()??;
+    let origin = origin.parse().ok()?;
+    let [path, generator, repository] = origin.root().fields(["path", "configuredIn", "repo"]).ok()?;
+    let path = if path.is_null() { generator } else { path };
+    (repository.is_null() && !path.is_null()).then(|| path.text().ok().map(String::from))?
 }
 
 impl From<Problem> for Inputs {
@@ -201,7 +199,7 @@ impl FromIterator<Self> for Inputs {
 
 impl Manifest {
     /// Reads only what identifies a request. The policy reports anything else that is wrong with it.
-    fn request(file: &Arc<str>, request: Node<'_>, document: &yaml::Document) -> Result<Self, json::Error> {
+    fn request(request: Node<'_>) -> Result<Self, json::Error> {
         let [group, version, kind] = request.require("kind")?.fields(["group", "version", "kind"])?;
         let text = |keys: &[&str]| request.at(keys).and_then(Node::text).ok().filter(|text| !text.is_empty());
         let identity = |key| {
@@ -209,23 +207,36 @@ impl Manifest {
             found.or(text(&["oldObject", "metadata", key])).unwrap_or_default().into()
         };
         Ok(Self {
-            file: file.clone(),
-            document: document.clone(),
             is_request: true,
             api_version: api_version(&group.text()?, &version.text()?).into(),
             kind: kind.text()?.into(),
             name: identity("name"),
-            is_generated: false,
             namespace: identity("namespace"),
-            is_bare: false,
-            source: None,
-            plural: None,
+            ..Self::default()
         })
     }
 
-    /// The document with its lines.
-    pub fn document(&self) -> &yaml::Document {
-        &self.document
+    /// Reads an item of a cluster's list. `place` stands for its file.
+    pub(super) fn listed(
+        place: &str,
+        (api_version, kind, plural): (&str, &str, &str),
+        json: &str,
+    ) -> Result<Self, Problem> {
+        let document = yaml::read_one(json.as_bytes()).map_err(|error| Problem::unreadable(place, error))?;
+        let mut found = Vec::new();
+        add(&place.into(), document.unwrap_or_default(), (api_version, kind), &mut found);
+        let manifest =
+            found.into_iter().next().ok_or_else(|| Problem::new(place, None, "not an object"))??;
+        Ok(Self { plural: Some(plural.into()), ..manifest })
+    }
+
+    /// A problem at the line of `path`, which is empty for the whole manifest.
+    pub(super) fn problem(&self, path: &str, message: impl ToString) -> Problem {
+        Problem::new(&self.file, Some(self.document.line_of(path)), message.to_string())
+    }
+
+    pub(super) fn is_crd(&self) -> bool {
+        self.group_kind() == (CRD.group(), CRD.kind)
     }
 
     /// The name that a cluster would give it. The API server ends a generated one in five random characters.

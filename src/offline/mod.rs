@@ -28,7 +28,6 @@ mod executor;
 pub mod holders;
 mod kinds;
 mod manifest;
-mod origin;
 pub mod overview;
 pub mod pods;
 mod policy;
@@ -50,7 +49,7 @@ pub use checker::Module;
 pub use executor::{Executor, Sequential};
 pub use manifest::{Inputs, Manifest};
 pub use policy::Policy;
-pub use report::{Finding, Problem, Report, Run, Severity, Status, Summary};
+pub use report::{Finding, Note, Problem, Report, Run, Severity, Status, Summary};
 pub use request::{Operation, Options, parse_namespace};
 pub use run::{Check, Loaded};
 pub use scripts::Location;
@@ -80,6 +79,11 @@ fn load(settings: File<'_>, inputs: &[File<'_>], old: &[File<'_>], options: Opti
     let input_names = inputs.iter().map(|&(name, _)| name.into()).collect();
     let loaded = Loaded { inputs: read(inputs), input_names, old: read(old), ..Loaded::default() };
     Check::new(Policy::read(settings), loaded, options)
+}
+
+/// The values among `results`. The errors are added to `problems`.
+fn keep_ok<T>(results: impl IntoIterator<Item = Result<T, Problem>>, problems: &mut Vec<Problem>) -> Vec<T> {
+    results.into_iter().filter_map(|result| result.map_err(|problem| problems.push(problem)).ok()).collect()
 }
 
 /// The argument of a policy's `validate`, from the JSON texts of a request and of the settings.

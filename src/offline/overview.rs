@@ -98,7 +98,8 @@ fn as_entries<S: Serializer>(needed: &Needed, serializer: S) -> Result<S::Ok, S:
 impl Overview {
     /// It starts with the exceptions of the audit's settings, and no workload.
     pub fn new(audit: &Audit) -> Self {
-        let (settings, now) = (audit.survey.checker.all_settings.root(), audit.survey.host.now());
+        let checker = &audit.survey.checker;
+        let (settings, now) = (checker.all_settings.root(), checker.cluster.options.now);
         let listed = settings.get(exceptions::SECTION).items().into_iter().flatten();
         let mut by_end = BTreeMap::new();
         for exception in listed.flat_map(|one| one.decode::<Exception>()).filter(|one| one.is_in_force(now)) {
@@ -123,7 +124,7 @@ impl Overview {
             let is_denial =
                 finding.severity == Severity::Error && report.code == Some(Code::Forbidden.status());
             if is_denial && finding.rule.starts_with("workloadRules/") {
-                self.need(workload.clone(), &finding.rule);
+                self.need(workload, &finding.rule);
             }
         }
     }
@@ -131,12 +132,8 @@ impl Overview {
     /// Notes the rules that would refuse a workload's Pods, and its kind unless that is counted at apply.
     pub fn add_holder(&mut self, holder: &Holder) {
         let Holder { api_version, kind, namespace, name, .. } = holder;
-        for rule in &holder.refused_by {
-            self.need(
-                Workload { namespace: namespace.clone(), kind: kind.clone(), name: name.clone() },
-                rule,
-            );
-        }
+        let workload = Workload { namespace: namespace.clone(), kind: kind.clone(), name: name.clone() };
+        holder.refused_by.iter().for_each(|rule| self.need(&workload, rule));
         if holder.counted_at_apply {
             return;
         }
@@ -154,8 +151,8 @@ impl Overview {
         }
     }
 
-    fn need(&mut self, workload: Workload, rule: &str) {
-        self.needed_exceptions.rules.entry(workload).or_default().insert(rule.into());
+    fn need(&mut self, workload: &Workload, rule: &str) {
+        self.needed_exceptions.rules.entry(workload.clone()).or_default().insert(rule.into());
     }
 
     /// The settings that would lift the denials of the workload rules. `None` if there are no such denials.

@@ -10,8 +10,9 @@ use super::scope::Scope;
 use super::scripts::Scripts;
 use super::values::{self, FpgaDefault};
 use crate::PartFacts;
-use crate::devices::fpga;
-use crate::json::{self, Document, Edits, Kind, Node};
+use crate::json::{self, Document, Kind, Node};
+
+const CUSTOMIZATIONS: &[&str] = &["interpreters", "customizations"];
 
 /// Valid settings, and how they are deployed. The default is `{}`.
 #[derive(Debug, Clone, Default)]
@@ -36,7 +37,7 @@ pub(super) struct PolicyResource {
     /// The `apiVersion` and `kind` of what it may read; `None` for anything.
     pub grants: Option<Vec<(String, String)>>,
     pub scripts: Scripts,
-    /// For the chart's values, until it is known what the cluster serves.
+    /// For the chart's values. It depends on what the cluster serves.
     pub fpga_default: Option<FpgaDefault>,
     /// If there are many customizations: the settings without them, and the customizations.
     pub divided: Option<(Document<'static>, ByKind)>,
@@ -140,7 +141,7 @@ impl PolicyResource {
             };
             let root = policy.settings.root();
             if policy.is_monitor_mode && root.kind() == Kind::Object && root.get("mutate").raw() != "false" {
-                policy.settings = Document::parse(root.with_member("monitor", "true".into())?)?;
+                policy.set(&["monitor"], "true")?;
             }
             Ok(policy)
         };
@@ -153,26 +154,25 @@ impl PolicyResource {
         if self.parts.is_empty() || !deployed.iter().any(is_other) {
             return Ok(());
         }
-        let mut settings = to_value(self.settings.root())?;
-        let others = crate::facts().parts.into_iter().filter(|part| is_other(&part.name.into()));
-        for (section, has_rules) in others.flat_map(|part| part.denying) {
-            let off = match section {
-                _ if has_rules => json!({section: null}),
-                "deviceAliases" => json!({"aliasMode": "ignore"}),
-                _ => json!({section: {"mode": "ignore"}}),
-            };
-            json_patch::merge(&mut settings, &off);
+        let others =
+            Vec::from_iter(crate::facts().parts.into_iter().filter(|part| is_other(&part.name.into())));
+        for (section, has_rules) in others.into_iter().flat_map(|part| part.denying) {
+            match section {
+                _ if has_rules => self.set(&[section], "null")?,
+                "deviceAliases" => self.set(&["aliasMode"], r#""ignore""#)?,
+                _ => self.set(&[section, "mode"], r#""ignore""#)?,
+            }
         }
-        self.settings = Document::parse(settings.to_string())?;
         Ok(())
     }
 
     /// Prepares [`Self::settings_for`].
     pub fn divide_customizations(&mut self) -> Result<(), json::Error> {
         let (root, mut by_kind) = (self.settings.root(), ByKind::default());
-        if customizations(root).items()?.count() > 32 {
-            customizations(root).items()?.for_each(|customization| by_kind.add(customization));
-            self.divided = Some((with_customizations(root, "[]".into())?, by_kind));
+        let customizations = root.get("interpreters").get("customizations").items()?;
+        if customizations.clone().count() > 32 {
+            customizations.for_each(|customization| by_kind.add(customization));
+            self.divided = Some((Document::parse(with_value(root, CUSTOMIZATIONS, "[]")?)?, by_kind));
         }
         Ok(())
     }
@@ -187,7 +187,7 @@ impl PolicyResource {
         };
         match by_kind.list(kinds) {
             list if list == "[]" => Ok(Cow::Borrowed(rest)),
-            list => with_customizations(rest.root(), list).map(Cow::Owned),
+            list => Document::parse(with_value(rest.root(), CUSTOMIZATIONS, &list)?).map(Cow::Owned),
         }
     }
 
@@ -196,21 +196,21 @@ impl PolicyResource {
         self.settings.root().at(&[section, "fromCluster"]).and_then(Node::bool).ok()?
     }
 
-    /// Gives the chart's values their default for FPGAs, in a cluster that serves the kinds of the mappings or not.
-    pub fn apply_fpga_default(&mut self, is_served: bool) -> Result<(), json::Error> {
-        let member = self.fpga_default.take().and_then(|default| default.member(is_served));
-        member.map_or(Ok(()), |(key, value)| self.set(fpga::RULE, key, value))
-    }
-
-    /// Sets a key in a section of the settings.
-    pub fn set(&mut self, section: &str, key: &str, value: Value) -> Result<(), json::Error> {
-        let (root, mut edits) = (self.settings.root(), Edits::default());
-        match root.field(section)? {
-            node if node.kind() == Kind::Object => edits.set(node, key, value.to_string())?,
-            _ => edits.set(root, section, json!({key: value}).to_string())?,
-        }
-        self.settings = Document::parse(edits.apply(root))?;
+    /// Gives the member at `path` in the settings the value `json`.
+    pub fn set(&mut self, path: &[&str], json: &str) -> Result<(), json::Error> {
+        self.settings = Document::parse(with_value(self.settings.root(), path, json)?)?;
         Ok(())
+    }
+}
+
+/// The text of `node` with `json` at `path`. Whatever is no object on the way, such as a section that is `[]`, becomes one.
+fn with_value(node: Node<'_>, path: &[&str], json: &str) -> Result<String, json::Error> {
+    let [key, rest @ ..] = path else { return Ok(json.into()) };
+    let member = with_value(node.get(key), rest, json)?;
+    if node.kind() == Kind::Object {
+        node.with_member(key, member)
+    } else {
+        Ok(json::object([(key, member)]))
     }
 }
 
@@ -224,14 +224,4 @@ fn is_monitor_mode(mode: Node<'_>) -> Result<bool, json::Error> {
         "monitor" => Ok(true),
         _ => Err(mode.error("expected protect or monitor")),
     }
-}
-
-fn customizations(settings: Node<'_>) -> Node<'_> {
-    settings.get("interpreters").get("customizations")
-}
-
-fn with_customizations(settings: Node<'_>, list: String) -> Result<Document<'static>, json::Error> {
-    let mut edits = Edits::default();
-    edits.replace(customizations(settings), list);
-    Document::parse(edits.apply(settings))
 }

@@ -9,7 +9,6 @@ use serde_json::value::RawValue;
 use ts_rs::TS;
 
 use super::overview::Overview;
-use super::request::Request;
 use super::response::Response;
 use super::{Location, Manifest, change, yaml};
 use crate::admission::Code;
@@ -24,7 +23,8 @@ pub struct Run {
     pub errors: Vec<Problem>,
     /// Where the run differs from a cluster with the same settings. A note that starts with `warning: ` is
     /// about settings that have no effect, or a harmful one.
-    pub notes: Vec<String>,
+    #[ts(as = "Vec<String>")]
+    pub notes: Vec<Note>,
     /// The counts.
     pub summary: Summary,
     /// What only a scan has.
@@ -32,9 +32,28 @@ pub struct Run {
     pub overview: Option<Overview>,
 }
 
-impl Run {
-    /// How a note starts that is a warning about the settings.
-    pub const WARNING: &str = "warning: ";
+/// A remark about a whole run.
+#[derive(Debug, Clone)]
+pub enum Note {
+    /// Such as a difference from a cluster with the same settings.
+    Info(String),
+    /// About settings that have no effect, or a harmful one.
+    Warning(String),
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Info(text) => f.write_str(text),
+            Self::Warning(text) => write!(f, "warning: {text}"),
+        }
+    }
+}
+
+impl Serialize for Note {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 /// How many inputs had each status. `unchanged`, `changed` and `denied` add up to `total`.
@@ -90,6 +109,11 @@ impl Problem {
         Self { file: file.into(), line, column: None, message: message.into(), is_foreign: false }
     }
 
+    /// A problem that is not about one file.
+    pub fn general(message: impl ToString) -> Self {
+        Self::new("", None, message.to_string())
+    }
+
     /// A file that is not YAML or JSON.
     pub fn unreadable(file: &str, error: yaml::Error) -> Self {
         Self { column: Some(error.column), ..Self::new(file, Some(error.line), error.message) }
@@ -105,10 +129,11 @@ impl Problem {
         let message = format!("{}: the key is also on line {}; keep one", key.path, key.earlier_line);
         Self::new(file, Some(key.line), message)
     }
+}
 
-    pub(super) fn not_a_manifest(file: &str, line: usize) -> Self {
-        let message = "not a manifest or an AdmissionReview: it has no apiVersion and no kind; --skip-non-manifests passes over such documents";
-        Self { is_foreign: true, ..Self::new(file, Some(line), message) }
+impl From<json::Error> for Problem {
+    fn from(error: json::Error) -> Self {
+        Self::general(error)
     }
 }
 
@@ -146,17 +171,18 @@ impl Status {
 }
 
 /// Whether a finding denies.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The request is denied.
+    #[default]
     Error,
     /// The client only sees a warning.
     Warning,
 }
 
 /// A denial or a warning, with its line.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
 pub struct Finding {
     /// Whether it denies.
     #[ts(inline)]
@@ -184,16 +210,7 @@ pub struct Finding {
 impl Finding {
     pub(super) fn new(severity: Severity, rule: &str, message: impl Into<String>) -> Self {
         let rule = if rule.is_empty() { "request" } else { rule }.into();
-        Self {
-            severity,
-            rule,
-            field: String::new(),
-            message: message.into(),
-            line: 0,
-            script: None,
-            location: String::new(),
-            is_failed_read: false,
-        }
+        Self { severity, rule, message: message.into(), line: 1, ..Self::default() }
     }
 }
 
@@ -245,7 +262,7 @@ pub struct Report {
 /// The JSON text of the object before and after the policy. A denial has neither, and `after` is `None`
 /// if nothing changed.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-struct Objects {
+pub(super) struct Objects {
     before: Option<String>,
     after: Option<String>,
 }
@@ -272,23 +289,17 @@ impl Report {
     pub(super) fn new(
         manifest: &Manifest,
         namespace: &str,
-        request: &Request,
-        sent: Node<'_>,
+        operation: &str,
         response: Response,
-    ) -> Result<Self, json::Error> {
+        objects: Objects,
+    ) -> Self {
         let accepted = response.code.is_none();
-        let mut objects = Objects { before: request.applied.clone().filter(|_| accepted), after: None };
-        if let (Some(before), Some(changed)) = (&objects.before, &response.object) {
-            let (written, changed) = (Document::parse(before)?, Document::parse(changed)?);
-            let after = change::without_defaults(written.root(), sent.field("object")?, changed.root())?;
-            objects.after = (after != *before).then_some(after);
-        }
         let status = match objects.after {
             _ if !accepted => Status::Denied,
             Some(_) => Status::Changed,
             None => Status::Accepted,
         };
-        Ok(Self {
+        Self {
             file: manifest.file.to_string(),
             line: manifest.document.line(),
             source: manifest.source.as_deref().map(String::from),
@@ -296,26 +307,15 @@ impl Report {
             kind: manifest.kind.to_string(),
             namespace: namespace.into(),
             name: manifest.name.to_string(),
-            operation: request.operation.clone(),
+            operation: operation.into(),
             status,
             accepted,
             code: response.code,
             message: response.message,
-            findings: with_lines(response.findings, manifest)?,
+            findings: with_lines(response.findings, manifest),
             audit_annotations: response.annotations,
             objects,
-        })
-    }
-
-    /// The report on an update that no policy has judged.
-    pub(super) fn of_findings(manifest: &Manifest, findings: Vec<Finding>) -> Result<Self, json::Error> {
-        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
-        let errors = Vec::from_iter(errors.map(Finding::to_string));
-        let (code, message) =
-            (!errors.is_empty()).then(|| (Code::Forbidden.status(), errors.join("; "))).unzip();
-        let request = Request { operation: "update".into(), json: "{}".into(), applied: None };
-        let response = Response { code, message, findings, ..Response::default() };
-        Self::new(manifest, "", &request, Document::parse(&request.json)?.root(), response)
+        }
     }
 
     /// The JSON text of the object as admitted. `None` for a denial, and for a request that stores nothing,
@@ -354,6 +354,17 @@ impl Report {
 }
 
 impl Objects {
+    /// `applied` is the object as the user wrote it, and `sent` is the request that `response` answers.
+    pub fn new(applied: Option<String>, sent: Node<'_>, response: &Response) -> Result<Self, json::Error> {
+        let before = applied.filter(|_| response.code.is_none());
+        let Some((written, changed)) = before.as_ref().zip(response.object.as_ref()) else {
+            return Ok(Self { before, after: None });
+        };
+        let (parsed, changed) = (Document::parse(written)?, Document::parse(changed)?);
+        let after = change::without_defaults(parsed.root(), sent.field("object")?, changed.root())?;
+        Ok(Self { after: (after != *written).then_some(after), before })
+    }
+
     fn changed(&self) -> Option<(&str, &str)> {
         self.before.as_deref().zip(self.after.as_deref())
     }
@@ -403,12 +414,14 @@ impl TS for Objects {
 }
 
 /// Gives each finding its line, and adds one for each key that the document repeats.
-fn with_lines(mut findings: Vec<Finding>, manifest: &Manifest) -> Result<Vec<Finding>, json::Error> {
+fn with_lines(mut findings: Vec<Finding>, manifest: &Manifest) -> Vec<Finding> {
     let document = &manifest.document;
-    if !findings.is_empty() {
-        let parsed = document.parse()?;
+    if !findings.is_empty()
+        && let Ok(parsed) = document.parse()
+    {
         let root = parsed.root();
-        let carried = root.fields(["object", "oldObject"])?.into_iter().find(|object| !object.is_null());
+        let carried =
+            [root.get("object"), root.get("oldObject")].into_iter().find(|object| !object.is_null());
         let object = carried.filter(|_| manifest.is_request).unwrap_or(root);
         let mut finder = yaml::PathFinder::default();
         for finding in &mut findings {
@@ -428,5 +441,5 @@ fn with_lines(mut findings: Vec<Finding>, manifest: &Manifest) -> Result<Vec<Fin
         }
     }));
     findings.sort_by_key(|finding| finding.line);
-    Ok(findings)
+    findings
 }

@@ -130,14 +130,14 @@ impl Request {
         }
         let [operation, subresource, object] = root.fields(["operation", "subResource", "object"])?;
         let verb = operation.text().unwrap_or_default().to_lowercase();
-        let operation = match &*subresource.text().unwrap_or_default() {
-            "" => verb,
-            "eviction" => "evict".into(),
-            "ephemeralcontainers" => "debug".into(),
-            subresource if verb == "connect" => subresource.into(),
-            subresource => format!("{verb} {subresource}"),
+        let writes = matches!(&*verb, "create" | "update");
+        let (operation, writes) = match &*subresource.text().unwrap_or_default() {
+            "" => (verb, writes),
+            "eviction" => ("evict".into(), false),
+            "ephemeralcontainers" => ("debug".into(), false),
+            subresource if verb == "connect" => (subresource.into(), false),
+            subresource => (format!("{verb} {subresource}"), writes),
         };
-        let writes = ["create", "update"].iter().any(|verb| operation.starts_with(verb));
         let applied = (writes && !object.is_null()).then(|| object.raw().into());
         Ok(Self { json: edits.apply(root), operation, applied })
     }
@@ -168,22 +168,18 @@ impl Request {
             Operation::Debug => (Some(with_debugger(&object)?), Some(object)),
             Operation::Evict => {
                 let metadata = json!({"name": name, "namespace": namespace});
-                (
-                    Some(json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}).to_string()),
-                    None,
-                )
+                let eviction = json!({"apiVersion": api_version, "kind": kind, "metadata": metadata});
+                (Some(eviction.to_string()), None)
             }
             Operation::Exec | Operation::Attach | Operation::PortForward => {
                 (Some(json!({"apiVersion": api_version, "kind": kind}).to_string()), None)
             }
         };
+        let plural = cluster.plural(manifest);
         let json = json::object([
             ("uid", quote("00000000-0000-0000-0000-000000000000")),
             ("kind", with_group_and_version(api_version, "kind", kind)),
-            (
-                "resource",
-                with_group_and_version(&manifest.api_version, "resource", &cluster.plural(manifest)),
-            ),
+            ("resource", with_group_and_version(&manifest.api_version, "resource", &plural)),
             ("subResource", quote(subresource)),
             ("name", quote(name)),
             ("namespace", quote(namespace)),

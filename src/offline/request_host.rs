@@ -7,6 +7,7 @@ use super::Manifest;
 use super::cluster::Cluster;
 use super::manifest::CUSTOMIZATION;
 use crate::host::{Host, Place, ReadError, View};
+use crate::json;
 use crate::k8s::split_api_version;
 
 /// Answers a policy's reads from the cluster, and records which kinds it read.
@@ -53,13 +54,14 @@ impl Host for RequestHost {
 
     fn list(&self, place: Place<'_>, view: View<'_>) -> Result<String, ReadError> {
         self.record(place);
-        match (view.owner, &self.kinds) {
-            _ if self.cluster.live.is_some() => self.cluster.list(place),
-            (Some(owner), _) => self.cluster.children(place, owner),
-            (_, Some(kinds)) if place.kind == CUSTOMIZATION => {
-                Ok(self.cluster.customizations_for(place, kinds))
-            }
-            _ => self.cluster.list(place),
+        if let Some(live) = &self.cluster.live {
+            return live.list(place, View::WHOLE);
         }
+        let items = match (view.owner, &self.kinds) {
+            (Some(owner), _) => self.cluster.children(place, owner)?,
+            (_, Some(kinds)) if place.kind == CUSTOMIZATION => self.cluster.customizations_for(place, kinds),
+            _ => self.cluster.list(place)?,
+        };
+        Ok(json::object([("items", items)]))
     }
 }

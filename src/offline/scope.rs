@@ -46,9 +46,18 @@ impl Scope {
         })
     }
 
-    /// Whether its rules cover creating this resource.
-    pub fn covers_create(&self, group: &str, resource: &str) -> bool {
-        self.rules.is_empty() || self.rules.iter().any(|rule| rule.covers("CREATE", group, resource, ""))
+    /// Whether its rules cover a request. Versions are not compared, since the API server converts between them.
+    pub fn covers(&self, operation: &str, group: &str, resource: &str, subresource: &str) -> bool {
+        let fits = |pattern: &str, value: &str| pattern == "*" || pattern == value;
+        let covers = |rule: &Rule| {
+            rule.operations.iter().any(|pattern| fits(pattern, operation))
+                && rule.api_groups.iter().any(|pattern| fits(pattern, group))
+                && rule.resources.iter().any(|pattern| {
+                    let (main, sub) = pattern.split_once('/').unwrap_or((pattern, ""));
+                    fits(main, resource) && fits(sub, subresource)
+                })
+        };
+        self.rules.is_empty() || self.rules.iter().any(covers)
     }
 
     /// Whether its `namespaceSelector` looks at more than a namespace's name.
@@ -67,8 +76,7 @@ impl Scope {
         let [group, resource] = resource.fields(["group", "resource"])?.map(Node::text);
         let (group, resource, subresource, operation) =
             (group?, resource?, subresource.text()?, operation.text()?);
-        let covers = |rule: &Rule| rule.covers(&operation, &group, &resource, &subresource);
-        if !self.rules.is_empty() && !self.rules.iter().any(covers) {
+        if !self.covers(&operation, &group, &resource, &subresource) {
             let slash = if subresource.is_empty() { "" } else { "/" };
             return Ok(Some(format!("its rules do not cover {operation} of {resource}{slash}{subresource}")));
         }
@@ -119,18 +127,5 @@ impl Scope {
         // The API server would refuse a Namespace with any label that is no string.
         labels.sorted()?.values().try_for_each(|value| value.text().map(drop))?;
         label_tests.map_or(Ok(false), |tests| tests.matches(labels))
-    }
-}
-
-impl Rule {
-    /// Versions are not compared, since the API server converts between them.
-    fn covers(&self, operation: &str, group: &str, resource: &str, subresource: &str) -> bool {
-        let fits = |pattern: &str, value: &str| pattern == "*" || pattern == value;
-        self.operations.iter().any(|pattern| fits(pattern, operation))
-            && self.api_groups.iter().any(|pattern| fits(pattern, group))
-            && self.resources.iter().any(|pattern| {
-                let (main, sub) = pattern.split_once('/').unwrap_or((pattern, ""));
-                fits(main, resource) && fits(sub, subresource)
-            })
     }
 }

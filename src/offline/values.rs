@@ -131,12 +131,12 @@ impl FpgaDefault {
         }
     }
 
-    /// The key that the chart sets in the section, with its value. `is_served` is about the kinds of the mappings.
-    pub fn member(self, is_served: bool) -> Option<(&'static str, Value)> {
+    /// The key that the chart sets in the section, with its value as JSON. `is_served` is about the kinds of the mappings.
+    pub fn member(self, is_served: bool) -> Option<(&'static str, &'static str)> {
         if self.may_read_cluster && (is_served || self.installs_kinds) {
-            return Some(("fromCluster", true.into()));
+            return Some(("fromCluster", "true"));
         }
-        (!self.is_used).then(|| ("mode", "ignore".into()))
+        (!self.is_used).then_some(("mode", r#""ignore""#))
     }
 }
 

@@ -63,8 +63,8 @@ fn tool(results: &[log::Result], has_input_errors: bool) -> Tool {
 
 fn invocation(run: &Run) -> Invocation {
     let notification = |level, text: &str| Notification { level, message: message(text) };
-    let overview = super::overview(run);
-    let notes = run.notes.iter().chain(&overview).map(|note| notification(Level::Note, note));
+    let notes = run.notes.iter().map(ToString::to_string).chain(super::overview(run));
+    let notes = notes.map(|note| notification(Level::Note, &note));
     let errors = run.errors.iter().map(|error| notification(Level::Error, &error.to_string()));
     Invocation {
         execution_successful: run.errors.is_empty(),

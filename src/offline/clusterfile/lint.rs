@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::sources::Source;
-use super::{Diagnostic, Severity, Sources};
+use super::{Diagnostic, Severity, Source, Sources};
 use crate::hooks::{self, Cluster, ExtraEnv, Plugin};
 use crate::json;
 
@@ -25,7 +24,7 @@ impl Sources {
             }
         }
 
-        let mut names = Names::default();
+        let mut firsts = HashMap::new();
         for source in &self.plugins {
             let parsed = source.document.parse()?;
             let mut found = Vec::new();
@@ -36,7 +35,7 @@ impl Sources {
             if let Ok(plugin) = source.plugin(parsed.root()) {
                 let warning = cluster.as_ref().and_then(|cluster| hooks::lint_scope(&plugin, cluster));
                 found.extend(warning.map(|text| source.diagnostic(Severity::Warning, "spec.scope", text)));
-                found.extend(names.add(source, &plugin));
+                found.extend(duplicate(source, &plugin, &mut firsts));
             }
             let hook = hooks::name_of(parsed.root()).ok().map(String::from);
             all.extend(found.into_iter().map(|diagnostic| Diagnostic { hook: hook.clone(), ..diagnostic }));
@@ -46,27 +45,22 @@ impl Sources {
     }
 }
 
-/// The first hook of each name in each phase.
-#[derive(Default)]
-struct Names<'a>(HashMap<(String, &'static str), &'a Source>);
-
-impl<'a> Names<'a> {
-    /// Returns a warning if an earlier hook has the same name and phase.
-    fn add(&mut self, source: &'a Source, plugin: &Plugin<'_>) -> Option<Diagnostic> {
-        let mut duplicate = None;
-        for phase in plugin.phases() {
-            let first = *self.0.entry((plugin.name().into(), phase.name())).or_insert(source);
-            if !std::ptr::eq(first, source) {
-                duplicate.get_or_insert((phase, first));
-            }
+/// A warning if an earlier hook has the same name and phase. `firsts` holds the first hook of each name in each phase.
+fn duplicate<'a>(
+    source: &'a Source,
+    plugin: &Plugin<'_>,
+    firsts: &mut HashMap<(String, &'static str), &'a Source>,
+) -> Option<Diagnostic> {
+    let mut earlier = None;
+    for phase in plugin.phases() {
+        let first = *firsts.entry((plugin.name().into(), phase.name())).or_insert(source);
+        if !std::ptr::eq(first, source) {
+            earlier.get_or_insert((phase, &first.file, first.document.line()));
         }
-        duplicate.map(|(phase, first)| {
-            let message = format!(
-                "the hook at {}:{} has the same name in {phase}: both run, in no promised order; rename one",
-                first.file,
-                first.document.line()
-            );
-            source.diagnostic(Severity::Warning, "metadata.name", message)
-        })
     }
+    let (phase, file, line) = earlier?;
+    let message = format!(
+        "the hook at {file}:{line} has the same name in {phase}: both run, in no promised order; rename one"
+    );
+    Some(source.diagnostic(Severity::Warning, "metadata.name", message))
 }

@@ -3,8 +3,7 @@
 use std::net::IpAddr;
 use std::slice;
 
-use super::sources::Source;
-use super::{Diagnostic, Severity, Sources};
+use super::{Diagnostic, Severity, Source, Sources};
 use crate::hooks::{Cluster, ExtraEnv, Operation, Phase, Plan, Plugin, Selection};
 use crate::json;
 

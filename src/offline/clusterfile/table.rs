@@ -62,8 +62,7 @@ pub fn plan_table(file: File<'_>, operation: &str, hosts: &[String]) -> Option<H
 fn is_sealer_cluster(document: &yaml::Document) -> bool {
     document.parse().is_ok_and(|parsed| {
         let api_version = parsed.root().field("apiVersion").and_then(Node::text).unwrap_or_default();
-        hooks::kind_of(parsed.root())
-            .is_ok_and(|kind| super::kinds::correct_spelling(&kind) == Some("Cluster"))
+        hooks::kind_of(parsed.root()).is_ok_and(|kind| super::correct_spelling(&kind) == Some("Cluster"))
             && (api_version.is_empty() || hooks::is_sealer_group(split_api_version(&api_version).0))
     })
 }
@@ -101,5 +100,5 @@ fn table(plan: &Plan<'_>, plugins: &[Plugin<'_>], sources: &Sources) -> Result<H
 
 /// An error that has no place in the file.
 fn problem(message: impl ToString) -> Vec<Problem> {
-    vec![Problem::new("", None, message.to_string())]
+    vec![Problem::general(message)]
 }

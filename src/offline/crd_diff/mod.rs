@@ -10,19 +10,21 @@ use ts_rs::TS;
 
 use self::side::Side;
 pub use self::stored::{Listing, Stored};
-use super::{Executor, File, Finding, Inputs, Manifest, Problem, Report, Sequential, Severity};
+use super::report::Objects;
+use super::response::Response;
+use super::{Executor, File, Finding, Inputs, Manifest, Problem, Report, Sequential, Severity, keep_ok};
+use crate::admission::Code;
 pub use crate::crd_approval::changes::Class;
 use crate::crd_approval::changes::{self, Change, Concerns, Effect};
-use crate::crd_approval::{self, summary};
-use crate::json::{self, Document, Node};
+use crate::crd_approval::{self, CRD, summary};
+use crate::json::{self, Node};
 
 /// The `apiVersion` of a CRD.
-pub const API_VERSION: &str = "apiextensions.k8s.io/v1";
+pub const API_VERSION: &str = CRD.api_version;
 /// The `kind` of a CRD.
-pub const KIND: &str = "CustomResourceDefinition";
+pub const KIND: &str = CRD.kind;
 
 /// The breaking changes between two sets of CRDs.
-#[derive(Default)]
 pub struct CrdDiff {
     /// Each old CRD, in the order of their names.
     pub crds: Vec<Crd>,
@@ -107,39 +109,30 @@ pub fn table(old: File<'_>, new: File<'_>) -> Option<ChangeTable> {
 
 /// Whether any of the manifests is a CRD.
 pub fn holds_crds(inputs: &Inputs) -> bool {
-    inputs.manifests.iter().any(|manifest| is_crd(manifest) && !manifest.is_request)
+    inputs.manifests.iter().any(|manifest| manifest.is_crd() && !manifest.is_request)
 }
 
 /// The names of the CRDs among the manifests.
 pub fn names(inputs: &Inputs) -> impl Iterator<Item = &str> {
-    inputs.manifests.iter().filter(|manifest| is_crd(manifest)).map(|manifest| &*manifest.name)
-}
-
-fn is_crd(manifest: &Manifest) -> bool {
-    manifest.group_kind() == ("apiextensions.k8s.io", KIND)
+    inputs.manifests.iter().filter(|manifest| manifest.is_crd()).map(|manifest| &*manifest.name)
 }
 
 impl CrdDiff {
     /// Pairs the CRDs by name. Other objects are passed over.
     pub fn new(old: Inputs, new: Inputs, executor: &impl Executor) -> Self {
         let (old, new) = (Side::read(old), Side::read(new));
-        let mut diff = Self {
-            added: new.crds.keys().filter(|name| !old.crds.contains_key(*name)).count(),
-            notes: [&old, &new].iter().filter_map(|side| side.note()).collect(),
-            errors: [old.errors(&new), new.errors(&old)].concat(),
-            ..Self::default()
-        };
+        let (mut errors, new_errors) = (old.errors(&new), new.errors(&old));
         // A CRD that seems gone may be in a file that cannot be read.
-        let is_complete = new.errors(&old).is_empty();
         let pairs = old.crds.iter().map(|(name, before)| (before, new.crds.get(name)));
-        let pairs = Vec::from_iter(pairs.filter(|(_, after)| is_complete || after.is_some()));
-        for crd in executor.flat_map(&pairs, |&(before, after)| [Crd::compare(before, after)]) {
-            match crd {
-                Ok(crd) => diff.crds.push(crd),
-                Err(problem) => diff.errors.push(problem),
-            }
+        let pairs = Vec::from_iter(pairs.filter(|(_, after)| new_errors.is_empty() || after.is_some()));
+        errors.extend(new_errors);
+        let compared = executor.flat_map(&pairs, |&(before, after)| [Crd::compare(before, after)]);
+        Self {
+            crds: keep_ok(compared, &mut errors),
+            added: new.crds.keys().filter(|name| !old.crds.contains_key(*name)).count(),
+            errors,
+            notes: [&old, &new].iter().filter_map(|side| side.note()).collect(),
         }
-        diff
     }
 
     /// The changes of all CRDs.
@@ -190,12 +183,11 @@ impl Crd {
             let objects = stored::Objects::of(before.root())?;
             Ok(Self { manifest: manifest.clone(), objects, changes: changes.into_iter().map(own).collect() })
         };
-        compare()
-            .map_err(|error: json::Error| Problem::in_document(&manifest.file, &manifest.document, &error))
+        compare().map_err(|error: json::Error| manifest.problem(error.path(), &error))
     }
 
     /// A finding for each group of its changes. Those of the classes in `failing` are errors.
-    pub fn report(&self, failing: &[Class]) -> Result<Report, json::Error> {
+    pub fn report(&self, failing: &[Class]) -> Report {
         let finding = |mut group: Vec<&CrdChange>| {
             group.sort_by_key(|one| std::cmp::Reverse(one.stored.as_ref().map(|stored| stored.concerned)));
             let CrdChange { change, stored, .. } = group.first()?;
@@ -211,7 +203,13 @@ impl Crd {
             })
         };
         let groups = summary::grouped(self.changes.iter(), |one| &one.change);
-        Report::of_findings(&self.manifest, groups.into_iter().filter_map(finding).collect())
+        let findings = Vec::from_iter(groups.into_iter().filter_map(finding));
+        let errors = findings.iter().filter(|finding| finding.severity == Severity::Error);
+        let errors = Vec::from_iter(errors.map(Finding::to_string));
+        let (code, message) =
+            (!errors.is_empty()).then(|| (Code::Forbidden.status(), errors.join("; "))).unzip();
+        let response = Response { code, message, findings, ..Response::default() };
+        Report::new(&self.manifest, "", "update", response, Objects::default())
     }
 }
 
@@ -222,11 +220,9 @@ pub(super) fn uncompared<'a>(
 ) -> Vec<String> {
     let mut by_group = BTreeMap::<String, Vec<&str>>::new();
     for (manifest, old) in
-        updates.filter(|(manifest, old)| is_crd(manifest) && (old.is_some() || manifest.is_request))
+        updates.filter(|(manifest, old)| manifest.is_crd() && (old.is_some() || manifest.is_request))
     {
-        let [Ok(new), Ok(old)] =
-            [manifest, old.unwrap_or(manifest)].map(|one| Document::parse(one.document.json()))
-        else {
+        let [Ok(new), Ok(old)] = [manifest, old.unwrap_or(manifest)].map(|one| one.document.parse()) else {
             continue;
         };
         let (old, new) = match manifest.is_request {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{API_VERSION, is_crd};
+use super::API_VERSION;
 use crate::crd_approval::changes::Definition;
 use crate::json::{self, Kind, Node};
 use crate::offline::{Inputs, Manifest, Problem};
@@ -19,9 +19,9 @@ impl Side {
     pub fn read(Inputs { manifests, mut problems }: Inputs) -> Self {
         problems.retain(|problem| !problem.is_foreign);
         let mut side = Self { problems, ..Self::default() };
-        for manifest in manifests.iter().filter(|manifest| is_crd(manifest) && !manifest.is_request) {
+        for manifest in manifests.iter().filter(|manifest| manifest.is_crd() && !manifest.is_request) {
             if let Err(error) = side.add(manifest) {
-                side.problems.push(Problem::in_document(&manifest.file, &manifest.document, &error));
+                side.problems.push(manifest.problem(error.path(), &error));
             }
         }
         side
@@ -35,10 +35,8 @@ impl Side {
             return Ok(());
         }
         if *manifest.api_version != *API_VERSION {
-            return Err(crd.error_at(
-                "apiVersion",
-                format_args!("expected {API_VERSION}; Kubernetes serves no other since 1.22"),
-            ));
+            let message = format!("expected {API_VERSION}; Kubernetes serves no other since 1.22");
+            return Err(crd.error_at("apiVersion", message));
         }
         check(crd)?;
         let Some(first) = self.crds.get(&manifest.name) else {
@@ -49,10 +47,8 @@ impl Side {
             return Ok(());
         }
         let (name, file, line) = (&manifest.name, &first.file, first.document.line());
-        Err(crd.error_at(
-            "metadata.name",
-            format_args!("{file}:{line} defines {name} in another way; name only one of the two"),
-        ))
+        let message = format!("{file}:{line} defines {name} in another way; name only one of the two");
+        Err(crd.error_at("metadata.name", message))
     }
 
     /// A patch is an error if `other` has its CRD and this side does not. It may be a CRD that was cut short.
@@ -66,7 +62,7 @@ impl Side {
                 "the CRD {} has no group, names or versions; if this is a patch, compare the built manifests",
                 patch.name
             );
-            Problem::new(&patch.file, Some(patch.document.line()), message)
+            patch.problem("", message)
         };
         self.problems.iter().cloned().chain(self.patches.iter().filter(is_alone).map(problem)).collect()
     }

@@ -8,7 +8,7 @@ use super::{Crd, CrdChange, CrdDiff};
 use crate::crd_approval::changes::{Change, Concerns, Definition, Step};
 use crate::json::{self, Kind, Node};
 use crate::k8s::{api_version, split_api_version};
-use crate::offline::{Inputs, Problem};
+use crate::offline::Inputs;
 
 /// How many objects a count names.
 const NAMED: usize = 3;
@@ -125,15 +125,9 @@ impl CrdDiff {
             let changes = changes.iter_mut().filter(|one| one.change.concerns != Concerns::Clients);
             let mut counts = Vec::from_iter(changes.map(|one| (one, Stored::default())));
             for manifest in by_kind.get(&(&*objects.group, &*objects.kind)).into_iter().flatten() {
-                let parsed = manifest.document.parse();
-                let report = |error| {
-                    self.errors.push(Problem::in_document(&manifest.file, &manifest.document, &error))
-                };
-                let (Ok(object), (_, version)) =
-                    (parsed.map_err(report), split_api_version(&manifest.api_version))
-                else {
-                    continue;
-                };
+                // Every manifest was parsed when it was read.
+                let Ok(object) = manifest.document.parse() else { continue };
+                let version = split_api_version(&manifest.api_version).1;
                 for (CrdChange { change, .. }, count) in &mut counts {
                     match objects.fits_any_version(change) || objects.version(change) == version {
                         true => count.add(change, object.root(), Some(version)),

@@ -9,7 +9,7 @@ pub use source::Source;
 use source::{Item, Items};
 use ts_rs::TS;
 
-use super::{Executor, File, Problem, Sequential};
+use super::{Executor, File, Problem, Sequential, keep_ok};
 use crate::json::{self, Document, Node};
 use crate::pods::{ListQuery, Page, Pod, Status};
 
@@ -99,15 +99,8 @@ impl Source<'_> {
             let pod = Pod::read(parsed.root())?;
             each(item, &pod, Columns::of(&pod, parsed.root())?)
         };
-        let results = executor.flat_map(items, |item| read(item).map_err(|error| (item, error)).transpose());
-        let mut kept = Vec::with_capacity(results.len());
-        for result in results {
-            match result {
-                Ok(value) => kept.push(value),
-                Err((item, error)) => problems.push(self.problem(item, &error)),
-            }
-        }
-        kept
+        let read = |item| read(item).map_err(|error| self.problem(item, &error)).transpose();
+        keep_ok(executor.flat_map(items, read), problems)
     }
 }
 

@@ -16,9 +16,11 @@ const MAX_REPARSED: usize = 64 << 20;
 pub fn yaml(text: &str, first_line: usize, share: usize) -> Result<Vec<Document>, Error> {
     let (mut text, mut budget) = (Cow::Borrowed(text), MAX_REPARSED);
     loop {
-        let mut syntax_error = None;
-        let result = strict(&text, (first_line, share), &mut syntax_error);
         budget = budget.saturating_sub(text.len());
+        let (result, syntax_error) = {
+            let mut reader = Reader::new(&text, first_line, share);
+            (reader.documents(), reader.syntax_error)
+        };
         match syntax_error.filter(|_| budget > 0).and_then(|error| lenient::repaired(&text, &error)) {
             Some(repaired) => text = repaired.into(),
             None => return result,
@@ -26,41 +28,10 @@ pub fn yaml(text: &str, first_line: usize, share: usize) -> Result<Vec<Document>
     }
 }
 
-fn strict(
-    text: &str,
-    (first_line, share): (usize, usize),
-    syntax_error: &mut Option<ScanError>,
-) -> Result<Vec<Document>, Error> {
-    let options = granit_parser::options! { emit_comments: false };
-    let mut reader = Reader {
-        parser: Parser::new_from_str_with_options(text, options),
-        first_line,
-        syntax_error,
-        at: Marker::new(0, 1, 0),
-        anchors: HashMap::new(),
-        allowance: text
-            .len()
-            .saturating_mul(200)
-            .clamp(256 << 10, 16 << 20)
-            .min(share.max(text.len().saturating_mul(10))),
-    };
-    let mut documents = Vec::new();
-    loop {
-        match reader.next()? {
-            Event::StreamEnd { .. } => return Ok(documents),
-            Event::DocumentStart { .. } => {
-                let event = reader.next()?;
-                documents.extend(reader.tree(event, 0)?.to_document());
-            }
-            _ => {}
-        }
-    }
-}
-
 struct Reader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     first_line: usize,
-    syntax_error: &'a mut Option<ScanError>,
+    syntax_error: Option<ScanError>,
     /// Where the latest event starts.
     at: Marker,
     anchors: HashMap<usize, Tree<'a>>,
@@ -69,6 +40,29 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    fn new(text: &'a str, first_line: usize, share: usize) -> Self {
+        let parser =
+            Parser::new_from_str_with_options(text, granit_parser::options! { emit_comments: false });
+        let by_size = text.len().saturating_mul(200).clamp(256 << 10, 16 << 20);
+        let allowance = by_size.min(share.max(text.len().saturating_mul(10)));
+        let (at, anchors) = (Marker::new(0, 1, 0), HashMap::new());
+        Self { parser, first_line, syntax_error: None, at, anchors, allowance }
+    }
+
+    fn documents(&mut self) -> Result<Vec<Document>, Error> {
+        let mut documents = Vec::new();
+        loop {
+            match self.next()? {
+                Event::StreamEnd { .. } => return Ok(documents),
+                Event::DocumentStart { .. } => {
+                    let event = self.next()?;
+                    documents.extend(self.tree(event, 0)?.to_document());
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn next(&mut self) -> Result<Event<'a>, Error> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => {
@@ -76,7 +70,7 @@ impl<'a> Reader<'a> {
                 Ok(event)
             }
             Some(Err(error)) => {
-                *self.syntax_error = Some(error.clone());
+                self.syntax_error = Some(error.clone());
                 Err(self.error(*error.marker(), format!("invalid YAML: {}", error.info())))
             }
             None => Err(self.error(self.at, "invalid YAML: the text ends too early")),
