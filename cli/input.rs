@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use tidewaiter::offline::{Policy, Problem, yaml};
 use walkdir::{DirEntry, WalkDir};
 
@@ -61,18 +61,13 @@ pub fn read(path: &Path) -> anyhow::Result<Vec<u8>> {
 
 /// The documents of a file. An error reads `file:line:column: cause`.
 pub fn documents(path: &Path) -> anyhow::Result<Vec<yaml::Document>> {
-    yaml::read(&read(path)?).map_err(|error| located(path, &error))
+    Ok(yaml::read(&read(path)?).map_err(|error| Problem::unreadable(&name(path), error))?)
 }
 
 /// The document of a file that must have exactly one.
 pub fn document(path: &Path) -> anyhow::Result<yaml::Document> {
-    let document = yaml::read_one(&read(path)?).map_err(|error| located(path, &error))?;
+    let document = yaml::read_one(&read(path)?).map_err(|error| Problem::unreadable(&name(path), error))?;
     document.with_context(|| format!("{} is empty", name(path)))
-}
-
-/// `error` as `file:line:column: cause`.
-pub fn located(path: &Path, error: &yaml::Error) -> anyhow::Error {
-    anyhow!("{}:{}:{}: {}", name(path), error.line, error.column, error.message)
 }
 
 /// Refuses a command line that gives `-` to two of its arguments.

@@ -86,7 +86,7 @@ impl Kustomization {
 }
 
 fn items<'a>(object: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + use<'a> {
-    object.get(key).items().into_iter().flatten()
+    object.get(key).items_or_empty()
 }
 
 fn path_of(entry: Node<'_>) -> Option<String> {

@@ -59,7 +59,7 @@ fn read_file(path: &Path, named: bool, found: &mut Vec<Customization>) -> anyhow
 
 /// Whether `object` has the kind of a customization, nearly that kind, or the fields of one.
 fn is_meant_as_customization(object: Node<'_>) -> bool {
-    let (kind, spec) = (object.get("kind").text().unwrap_or_default(), object.get("spec"));
+    let (kind, spec) = (object.get("kind").text_or_empty(), object.get("spec"));
     strsim::osa_distance(&kind.to_lowercase(), &KIND.to_lowercase()) <= 3
         || !spec.get("target").is_null() && !spec.get("customizations").is_null()
 }

@@ -84,7 +84,7 @@ pub fn add_error(errors: &mut Vec<Problem>, problem: Problem) {
 
 /// A text in an object's metadata. Empty if it has none.
 pub fn metadata(object: Node<'_>, key: &str) -> String {
-    object.get("metadata").get(key).text().unwrap_or_default().into()
+    object.get("metadata").get(key).text_or_empty().into()
 }
 
 /// The cluster's policies whose module has this project's name. `None` if there are none.

@@ -69,11 +69,6 @@ impl Exception {
         crate::k8s::time::parse_timestamp(&[&self.until, time].concat())
     }
 
-    /// How a finding starts that it has lifted.
-    pub fn prefix(&self) -> String {
-        format!("excepted until {} ({}): ", self.until, self.reason)
-    }
-
     pub fn is_in_force(&self, now: i64) -> bool {
         self.end().is_some_and(|end| now < end)
     }
@@ -108,10 +103,10 @@ impl Outcome {
     /// Lifts a denial, or adds why it stands.
     pub(super) fn revise(&self, finding: &mut Finding) {
         let note = match self {
-            Self::InForce(exception) => {
-                finding.denial = None;
+            Self::InForce(Exception { until, reason, .. }) => {
+                (finding.denial, finding.lifted_by) = (None, Some((until.clone(), reason.clone()).into()));
                 // The API server may cut a warning short, so this part comes first.
-                return finding.message.insert_str(0, &exception.prefix());
+                return finding.message.insert_str(0, &format!("excepted until {until} ({reason}): "));
             }
             Self::Ended(exception) => format!(" (an exception ended at {})", exception.until),
             Self::Exceeded(exception, how) => format!(" (the exception until {} {how})", exception.until),
@@ -162,9 +157,7 @@ pub fn for_request<'a>(cx: Context<'a>, rule: &str) -> impl Iterator<Item = Node
     let by_rule = cx.request.exceptions.get_or_init(|| {
         let mut by_rule = BTreeMap::<String, Vec<_>>::new();
         for source in Scope::candidates(cx, section).into_iter().flatten() {
-            for listed in
-                source.get("rules").items().into_iter().flatten().filter_map(|listed| listed.text().ok())
-            {
+            for listed in source.get("rules").items_or_empty().filter_map(|listed| listed.text().ok()) {
                 by_rule.entry(listed.into()).or_default().push(Embedded::of(source));
             }
         }
@@ -179,7 +172,7 @@ pub fn for_request<'a>(cx: Context<'a>, rule: &str) -> impl Iterator<Item = Node
 pub fn naming<'a>(settings: super::Settings<'a>, rule: &str) -> impl Iterator<Item = Node<'a>> {
     let section = rule.split('/').next().unwrap_or_default();
     let is_named = move |listed: Node<'_>| listed.is(rule) || listed.is(section);
-    let all = settings.section(SECTION).items().into_iter().flatten();
+    let all = settings.section(SECTION).items_or_empty();
     all.filter(move |source| source.get("rules").items().is_ok_and(|mut rules| rules.any(is_named)))
 }
 
@@ -210,7 +203,7 @@ pub fn check_settings(section: Node<'_>, rules: &[&str], problems: &mut Vec<Erro
         if exception.rules.is_empty() {
             problems.push(node.error_at("rules", "list at least one rule, such as workloadRules/gpu-budget"));
         }
-        for (place, name) in node.get("rules").items().into_iter().flatten().zip(&exception.rules) {
+        for (place, name) in node.get("rules").items_or_empty().zip(&exception.rules) {
             if !rules.contains(&name.as_str()) {
                 let in_section =
                     rules.iter().find(|rule| rule.split_once('/').is_some_and(|(_, own)| own == name));

@@ -48,6 +48,8 @@ pub struct Finding {
     pub denial: Option<Code>,
     /// The path in the object, if `field` names the place in another way. Otherwise it is empty.
     pub location: String,
+    /// The `until` and the `reason` of the exception that has made it a warning.
+    pub lifted_by: Option<Box<(String, String)>>,
 }
 
 impl Finding {
@@ -261,7 +263,7 @@ impl Findings {
 
     fn finding(&self, denial: Option<Code>, field: &str, message: String) -> Finding {
         let denial = denial.filter(|_| self.mode == Mode::Enforce);
-        Finding { rule: self.rule.clone(), field: field.into(), message, denial, location: String::new() }
+        Finding { rule: self.rule.clone(), field: field.into(), message, denial, ..Finding::default() }
     }
 }
 

@@ -93,7 +93,7 @@ impl<'a> Request<'a> {
 
     /// Whether the API server will store nothing.
     pub fn is_dry_run(&self) -> bool {
-        self.whole.get("dryRun").raw() == "true"
+        self.whole.get("dryRun").is_true()
     }
 
     /// The object as it would be stored. A DELETE has none.

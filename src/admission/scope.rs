@@ -11,7 +11,7 @@ use crate::suggest;
 /// The label that holds a namespace's name. The API server sets it on every Namespace.
 pub const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
-pub const NAMESPACE: ApiResource<'_> = ApiResource::new("v1", "Namespace", "namespaces");
+pub const NAMESPACE: ApiResource<'_> = ApiResource::new("v1", "Namespace", "namespaces").cluster_wide();
 
 /// A list of namespaces and a selector on their labels. Both must match, and an empty one matches all.
 #[derive(Debug, Clone, Copy)]
@@ -123,7 +123,7 @@ impl<'a> Scope<'a> {
     /// Whether no namespace can be in scope.
     pub fn is_empty(self) -> bool {
         let Ok(selector) = self.selector() else { return false };
-        let mut names = self.names.items().into_iter().flatten().filter_map(|name| name.text().ok());
+        let mut names = self.names.items_or_empty().filter_map(|name| name.text().ok());
         selector.is_contradictory()
             || !self.names.is_empty()
                 && names.all(|name| selector.clone().given(NAME_LABEL, Some(&name)).is_none())
@@ -141,7 +141,7 @@ impl<'a> Scope<'a> {
 
     /// Adds what is wrong with the names and the selector. Decoding the settings reports wrong types.
     pub fn check(self, problems: &mut Vec<Error>) {
-        for name in self.names.items().into_iter().flatten().filter_map(|name| name.text().ok()) {
+        for name in self.names.items_or_empty().filter_map(|name| name.text().ok()) {
             if !names::is_dns_label(&name) {
                 let name = suggest::quoted(&name);
                 problems

@@ -44,7 +44,8 @@ pub const PART: Part = Part {
 const SECTION: &str = "crdApproval";
 
 pub const CRD: ApiResource<'_> =
-    ApiResource::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
+    ApiResource::new("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions")
+        .cluster_wide();
 
 const DEFINITIONS: Route = Route {
     name: "definitions",

@@ -153,7 +153,7 @@ impl Settings {
 pub fn check_settings(section: Node<'_>, _: admission::Settings<'_>, problems: &mut Vec<Error>) {
     let Some(settings) = section.decode_strictly::<Settings>(problems) else { return };
     let mut check = |list: Node<'_>, values: &[String], valid: fn(&str) -> bool, expected: &str| {
-        let items = list.items().into_iter().flatten();
+        let items = list.items_or_empty();
         for (item, value) in items.zip(values).filter(|(_, value)| !valid(value)) {
             problems.push(item.error(format_args!("expected {expected}, found {}", quoted(value))));
         }

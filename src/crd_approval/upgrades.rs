@@ -75,7 +75,7 @@ pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
 
 pub fn check_settings(section: Node<'_>, _: admission::Settings<'_>, problems: &mut Vec<Error>) {
     let Some(settings) = section.decode_strictly::<Settings>(problems) else { return };
-    for (item, group) in section.get("groups").items().into_iter().flatten().zip(&settings.groups) {
+    for (item, group) in section.get("groups").items_or_empty().zip(&settings.groups) {
         if group != EVERY_GROUP && !names::is_dns_subdomain(group) {
             problems.push(item.error(format_args!(
                 "expected \"*\", or an API group in lower case such as example.com, which covers its subdomains; found {}",

@@ -110,7 +110,7 @@ impl<'a> Pod<'a> {
 
     /// The names of its claims, and those that its containers refer to.
     pub fn claim_names(&self) -> impl Iterator<Item = Cow<'a, str>> {
-        let items = |list: Node<'a>| list.items().into_iter().flatten();
+        let items = |list: Node<'a>| list.items_or_empty();
         let containers = CONTAINER_LISTS.map(|list| self.spec.get(list)).into_iter().flat_map(items);
         let claims = containers.flat_map(move |container| items(container.get("resources").get("claims")));
         items(self.claims).chain(claims).filter_map(|claim| claim.get("name").text().ok())

@@ -36,9 +36,9 @@ impl Visible {
             };
             let is_from_kai = *has_share && !source.get("configMapKeyRef").is_null();
             let names_none = source.is_null() && NO_VISIBLE_DEVICES.contains(&value.trim());
-            let is_privileged = container.get("securityContext").get("privileged").raw() == "true";
+            let is_privileged = container.get("securityContext").get("privileged").is_true();
             if !names_none && !is_from_kai && !is_privileged {
-                let name = container.get("name").text().unwrap_or_default();
+                let name = container.get("name").text_or_empty();
                 let has_claims = !container.get("resources").get("claims").is_empty();
                 found.push(Self {
                     field: field(),
@@ -79,5 +79,5 @@ impl Visible {
 }
 
 fn items(list: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    list.items().into_iter().flatten()
+    list.items_or_empty()
 }

@@ -100,7 +100,7 @@ impl Report {
 
     fn other_keys(&mut self, spec: Node<'_>) {
         let mut unknown = 0;
-        for (key, value) in spec.entries().into_iter().flatten() {
+        for (key, value) in spec.entries_or_empty() {
             if value.is_null() || SPEC_KEYS.iter().any(|known| known.eq_ignore_ascii_case(&key)) {
                 continue;
             }
@@ -185,13 +185,8 @@ impl Report {
     }
 
     fn add(&mut self, denial: Option<Code>, field: &str, message: &str) {
-        let finding = Finding {
-            rule: "hooks".into(),
-            field: field.into(),
-            message: message.into(),
-            denial,
-            location: String::new(),
-        };
+        let (rule, field, message) = ("hooks".into(), field.into(), message.into());
+        let finding = Finding { rule, field, message, denial, ..Finding::default() };
         if !self.0.contains(&finding) {
             self.0.push(finding);
         }

@@ -11,7 +11,8 @@ pub const RESOURCE: ApiResource<'_> = ApiResource::new(
     "config.karmada.io/v1alpha1",
     "ResourceInterpreterCustomization",
     "resourceinterpretercustomizations",
-);
+)
+.cluster_wide();
 
 /// A customization whose scripts are still to be read.
 #[derive(Debug, Clone)]

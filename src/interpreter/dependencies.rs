@@ -86,7 +86,7 @@ type References = BTreeMap<String, bool>;
 /// `secretName: x`, `secretRef: {name: x}` and `{kind: Secret, name: x}`, and the same for ConfigMaps.
 fn note_references(value: Node<'_>, parent_key: &str, references: &mut References) {
     if value.kind() == Kind::List {
-        value.items().into_iter().flatten().for_each(|item| note_references(item, parent_key, references));
+        value.items_or_empty().for_each(|item| note_references(item, parent_key, references));
     }
     if value.kind() != Kind::Object
         || ["metadata", "annotations", "labels", "matchLabels", "nodeSelector"].contains(&parent_key)
@@ -94,7 +94,7 @@ fn note_references(value: Node<'_>, parent_key: &str, references: &mut Reference
         return;
     }
     let Ok([stated_kind, optional]) = value.fields(["kind", "optional"]) else { return };
-    for (key, member) in value.entries().into_iter().flatten() {
+    for (key, member) in value.entries_or_empty() {
         if member.kind() != Kind::String {
             note_references(member, &key, references);
             continue;
@@ -102,8 +102,8 @@ fn note_references(value: Node<'_>, parent_key: &str, references: &mut Reference
         let context = if key == "name" { parent_key } else { &key }.to_ascii_lowercase();
         for (kind, word) in [("Secret", "secret"), ("ConfigMap", "configmap")] {
             if context.contains(word) || (key == "name" && stated_kind.is(kind)) {
-                let name = member.text().unwrap_or_default();
-                *references.entry(format!("{kind}/{name}")).or_insert(true) &= optional.raw() == "true";
+                let name = member.text_or_empty();
+                *references.entry(format!("{kind}/{name}")).or_insert(true) &= optional.is_true();
             }
         }
     }

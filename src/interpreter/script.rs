@@ -52,7 +52,7 @@ impl<'a> Engine<'a> {
 
     /// Compiles the script, runs its top level, and checks that it defines its operation's function.
     pub fn check(&self, script: &Script<'_>) -> Result<(), lua::Error> {
-        let source = script.source.text().unwrap_or_default();
+        let source = script.source.text_or_empty();
         self.sandbox.check(&source, script.operation.function(), self.host.now())
     }
 

@@ -55,8 +55,8 @@ pub(crate) fn object(members: impl IntoIterator<Item = (impl AsRef<str>, impl As
 /// The JSON text of a value with no blanks and with sorted keys, so that equal values have equal text.
 pub(crate) fn canonical(value: Node<'_>) -> String {
     match value.kind() {
-        Kind::String => quote(&value.text().unwrap_or_default()),
-        Kind::List => list(value.items().into_iter().flatten().map(canonical)),
+        Kind::String => quote(&value.text_or_empty()),
+        Kind::List => list(value.items_or_empty().map(canonical)),
         Kind::Object => {
             object(value.sorted().into_iter().flatten().map(|(key, member)| (key, canonical(member))))
         }

@@ -217,6 +217,25 @@ impl<'a> Node<'a> {
         Ok(self.members()?.map(|(name, value)| (name.unescaped(), value)))
     }
 
+    /// Like [`Self::items`], but a value of another type has none.
+    pub fn items_or_empty(self) -> impl Iterator<Item = Self> + Clone + use<'a> {
+        self.only_if(Kind::List).contents()
+    }
+
+    /// Like [`Self::entries`], but a value of another type has none.
+    pub fn entries_or_empty(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> + use<'a> {
+        Members(self.only_if(Kind::Object).contents()).map(|(name, value)| (name.unescaped(), value))
+    }
+
+    /// Like [`Self::text`], but it is empty for a value of another type too.
+    pub fn text_or_empty(self) -> Cow<'a, str> {
+        if self.kind() == Kind::String { self.unescaped() } else { Cow::Borrowed("") }
+    }
+
+    fn only_if(self, kind: Kind) -> Self {
+        if self.kind() == kind { self } else { self.absent() }
+    }
+
     /// The members of an object in key order, without nulls. The last value of a repeated key wins.
     pub fn sorted(self) -> Result<BTreeMap<Cow<'a, str>, Self>, Error> {
         let mut sorted = BTreeMap::new();
@@ -243,6 +262,11 @@ impl<'a> Node<'a> {
     #[inline(always)]
     pub fn is(self, text: &str) -> bool {
         self.token_is(self.token(), text)
+    }
+
+    /// Whether the value is `true`.
+    pub fn is_true(self) -> bool {
+        self.raw() == "true"
     }
 
     /// A whole number, or `None` for null.

@@ -84,7 +84,7 @@ impl PodResources {
             containers: read_all(containers)?,
             pod_level: Container::of_resources(pod_level, list)?,
             overhead: list(overhead)?,
-            runtime_class: runtime_class.text().unwrap_or_default().into(),
+            runtime_class: runtime_class.text_or_empty().into(),
             claims: Claim::list(claims)?,
         })
     }
@@ -165,7 +165,7 @@ impl Container {
     fn read_with(container: Node<'_>, list: ListReader) -> Result<Self, Error> {
         let [name, restart_policy, resources] = container.fields(["name", "restartPolicy", "resources"])?;
         Ok(Self {
-            name: name.text().unwrap_or_default().into(),
+            name: name.text_or_empty().into(),
             is_sidecar: restart_policy.is("Always"),
             ..Self::of_resources(resources, list)?
         })

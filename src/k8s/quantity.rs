@@ -66,7 +66,7 @@ impl Quantity {
             Kind::Null => Ok(Self::default()),
             Kind::Number => parse_usual(value.raw()).map_or_else(|| value.raw().parse(), Ok),
             Kind::String => {
-                let text = value.text().unwrap_or_default();
+                let text = value.text_or_empty();
                 parse_usual(&text).map_or_else(|| text.trim().parse(), Ok)
             }
             _ => Err(QuantityError::Malformed),

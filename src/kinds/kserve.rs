@@ -81,8 +81,8 @@ fn inference_service<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Co
 /// KServe takes only NVIDIA's own names for GPUs. See `UpdateImageTag` in its `pkg/utils/utils.go`.
 fn misreads_alias(component: &PodSet<'_>, alias: &GpuAlias<'_>) -> Option<String> {
     let (spec, container) = (component.template().node, alias.container);
-    let format = container.get("modelFormat").get("name").text().unwrap_or_default();
-    let runtime = container.get("runtime").text().unwrap_or_default();
+    let format = container.get("modelFormat").get("name").text_or_empty();
+    let runtime = container.get("runtime").text_or_empty();
     let has_two_images =
         [("huggingface", "huggingface"), ("pytorch", "torchserve"), ("tensorflow", "tensorflow")].iter().any(
             |(key, server)| {

@@ -75,7 +75,7 @@ pub const fn row(row: Row, reader: Reader) -> Row {
 const fn ending(path: &'static str) -> Ending<'static> {
     let keeps_pods = |spec: Node<'_>| {
         let (seconds, strategy) = (|key| spec.get(key).int().ok().flatten(), spec.get("deletionStrategy"));
-        match spec.get("shutdownAfterJobFinishes").raw() == "true" {
+        match spec.get("shutdownAfterJobFinishes").is_true() {
             _ if !spec.get("clusterSelector").is_empty() => None,
             _ if strategy.get("onFailure").get("policy").is("DeleteNone") => {
                 Some("let deletionStrategy delete the cluster")

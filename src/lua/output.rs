@@ -192,7 +192,7 @@ impl<'a, 'vm> Writer<'a, 'vm> {
         }
         self.push("{")?;
         let mut written = BTreeSet::new();
-        for (key, before) in original.into_iter().flat_map(Node::entries).flatten() {
+        for (key, before) in original.into_iter().flat_map(Node::entries_or_empty) {
             let value = match members.remove(&*key) {
                 Some(value) => value,
                 None if before.is_null() => Value::Nil,
@@ -211,8 +211,8 @@ impl<'a, 'vm> Writer<'a, 'vm> {
     /// Writes an empty table if it was empty in the input, or if any input has an empty one at its path.
     fn empty(&mut self, original: Option<Node<'_>>) -> Result<bool> {
         if let Some(original) = original {
-            let mut items = original.items().into_iter().flatten();
-            let mut members = original.entries().into_iter().flatten();
+            let mut items = original.items_or_empty();
+            let mut members = original.entries_or_empty();
             if items.all(Node::is_null) && members.all(|(_, member)| member.is_null()) {
                 return self.push(original.raw()).map(|()| true);
             }

@@ -90,7 +90,7 @@ impl Audit {
         let is_idle = match kind {
             "ReplicaSet" | "ReplicationController" => return is_empty,
             "Pod" => status.get("phase").is("Succeeded") || status.get("phase").is("Failed"),
-            "Job" => status.get("conditions").items().into_iter().flatten().any(is_end),
+            "Job" => status.get("conditions").items_or_empty().any(is_end),
             _ => is_empty,
         };
         // An unknown owner is not judged, so its children are all that shows what it creates.

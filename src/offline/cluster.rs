@@ -254,8 +254,7 @@ impl Collection {
             let mut by_owner = HashMap::<_, Vec<_>>::new();
             for manifest in self.by_name.values() {
                 let Ok(parsed) = manifest.document.parse() else { continue };
-                let owners =
-                    parsed.root().get("metadata").get("ownerReferences").items().into_iter().flatten();
+                let owners = parsed.root().get("metadata").get("ownerReferences").items_or_empty();
                 let keys =
                     owners.flat_map(|owner| ["uid", "name"].map(|key| owner.get(key).text())).flatten();
                 for key in BTreeSet::from_iter(keys) {
@@ -284,7 +283,7 @@ impl Definition {
     fn fill(&self, object: &str, version: &str) -> Result<String, json::Error> {
         let (parsed, mut edits) = (Document::parse(object)?, Edits::default());
         let is_wanted = |entry: &Node<'_>| entry.field("name").is_ok_and(|name| name.is(version));
-        if let Some(entry) = self.versions.root().items().into_iter().flatten().find(is_wanted)
+        if let Some(entry) = self.versions.root().items_or_empty().find(is_wanted)
             && let Ok(schema) = entry.at(&["schema", "openAPIV3Schema"])
         {
             _ = defaults::from_schema(parsed.root(), schema, &mut edits);

@@ -45,5 +45,5 @@ pub fn relevant_kinds(request: Node<'_>, cluster: &Cluster) -> Option<BTreeSet<S
 }
 
 fn target_kind(customization: Node<'_>) -> String {
-    customization.get("spec").get("target").get("kind").text().unwrap_or_default().into()
+    customization.get("spec").get("target").get("kind").text_or_empty().into()
 }

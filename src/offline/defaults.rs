@@ -49,14 +49,12 @@ pub fn built_in(object: Node<'_>, (group, kind): (&str, &str), edits: &mut Edits
     }
     let pod = object.at_path(paths.template.path)?.field("spec")?;
     // The API server decodes a null quantity as 0.
-    let containers = pod
-        .fields(["initContainers", "containers"])?
-        .into_iter()
-        .flat_map(|list| list.items().into_iter().flatten());
+    let containers =
+        pod.fields(["initContainers", "containers"])?.into_iter().flat_map(|list| list.items_or_empty());
     let lists = containers
         .flat_map(|container| ["limits", "requests"].map(|side| container.get("resources").get(side)));
     for (_, quantity) in
-        lists.flat_map(|list| list.entries().into_iter().flatten()).filter(|(_, quantity)| quantity.is_null())
+        lists.flat_map(|list| list.entries_or_empty()).filter(|(_, quantity)| quantity.is_null())
     {
         edits.replace(quantity, quote("0"));
     }

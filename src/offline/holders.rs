@@ -242,5 +242,5 @@ impl Holder {
 }
 
 fn text(object: Node<'_>, key: &str) -> String {
-    object.get("metadata").get(key).text().unwrap_or_default().into()
+    object.get("metadata").get(key).text_or_empty().into()
 }

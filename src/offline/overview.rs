@@ -39,7 +39,7 @@ pub struct Workload {
     pub name: String,
 }
 
-/// An exception and what it lifts. A finding names only the end and the reason, so those that share both are one.
+/// An exception and what it lifts. Those that share the end and the reason are one.
 #[derive(Debug, Clone, Serialize)]
 pub struct ExceptionUse {
     /// As in the settings.
@@ -50,8 +50,6 @@ pub struct ExceptionUse {
     pub rules: BTreeSet<String>,
     /// What would be denied without it.
     pub workloads: BTreeSet<Workload>,
-    #[serde(skip)]
-    prefix: String,
 }
 
 /// A kind whose objects hold devices, and whose spec no cap counts.
@@ -100,14 +98,12 @@ impl Overview {
     pub fn new(audit: &Audit) -> Self {
         let checker = &audit.survey.checker;
         let (settings, now) = (checker.all_settings.root(), checker.cluster.options.now);
-        let listed = settings.get(exceptions::SECTION).items().into_iter().flatten();
+        let listed = settings.get(exceptions::SECTION).items_or_empty();
         let mut by_end = BTreeMap::new();
         for exception in listed.flat_map(|one| one.decode::<Exception>()).filter(|one| one.is_in_force(now)) {
-            let (end, prefix) = (exception.end(), exception.prefix());
-            let Exception { until, reason, rules, .. } = exception;
-            let key = (end, prefix.clone());
-            let new =
-                ExceptionUse { until, reason, prefix, rules: BTreeSet::new(), workloads: BTreeSet::new() };
+            let (end, Exception { until, reason, rules, .. }) = (exception.end(), exception);
+            let key = (end, until.clone(), reason.clone());
+            let new = ExceptionUse { until, reason, rules: BTreeSet::new(), workloads: BTreeSet::new() };
             by_end.entry(key).or_insert(new).rules.extend(rules);
         }
         let needed_exceptions = Needed { now, rules: BTreeMap::new() };
@@ -117,9 +113,11 @@ impl Overview {
     /// Notes the exceptions that a report has or lacks. `workload` is what an exception for it has to name.
     pub fn add_report(&mut self, workload: &Workload, report: &Report) {
         for finding in &report.findings {
-            for exception in self.exceptions.iter_mut().filter(|one| finding.message.starts_with(&one.prefix))
+            if let Some((until, reason)) = &finding.lifted_by
+                && let Some(used) =
+                    self.exceptions.iter_mut().find(|one| (&one.until, &one.reason) == (until, reason))
             {
-                exception.workloads.insert(workload.clone());
+                used.workloads.insert(workload.clone());
             }
             let is_denial =
                 finding.severity == Severity::Error && report.code == Some(Code::Forbidden.status());

@@ -50,10 +50,7 @@ impl Reader {
     /// Adds plain settings or policy resources.
     fn add_file(&mut self, (file, bytes): File<'_>) {
         let has_kind = |root: Node<'_>| {
-            [root]
-                .into_iter()
-                .chain(root.items().into_iter().flatten())
-                .any(|node| !node.get("kind").is_null())
+            [root].into_iter().chain(root.items_or_empty()).any(|node| !node.get("kind").is_null())
         };
         match yaml::read(bytes).as_deref() {
             Err(error) => self.problems.push(Problem::unreadable(file, error.clone())),

@@ -202,6 +202,9 @@ pub struct Finding {
     /// The path that `line` comes from, if that is not `field`.
     #[serde(skip)]
     pub(super) location: String,
+    /// The `until` and the `reason` of the exception that has made it a warning.
+    #[serde(skip)]
+    pub(super) lifted_by: Option<(String, String)>,
     /// Whether it denies because a cluster read failed.
     #[serde(skip)]
     pub(super) is_failed_read: bool,

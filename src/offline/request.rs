@@ -129,9 +129,9 @@ impl Request {
             edits.set(root, "userInfo", options.user_info(&recorded))?;
         }
         let [operation, subresource, object] = root.fields(["operation", "subResource", "object"])?;
-        let verb = operation.text().unwrap_or_default().to_lowercase();
+        let verb = operation.text_or_empty().to_lowercase();
         let writes = matches!(&*verb, "create" | "update");
-        let (operation, writes) = match &*subresource.text().unwrap_or_default() {
+        let (operation, writes) = match &*subresource.text_or_empty() {
             "" => (verb, writes),
             "eviction" => ("evict".into(), false),
             "ephemeralcontainers" => ("debug".into(), false),

@@ -27,6 +27,7 @@ impl From<Verdict> for Response {
                 is_failed_read: finding.denial == Some(crate::admission::Code::ClusterRead),
                 field: finding.field,
                 location: finding.location,
+                lifted_by: finding.lifted_by.map(|exception| *exception),
                 ..Finding::new(severity, &finding.rule, finding.message)
             }
         });

@@ -33,7 +33,7 @@ impl Scripts {
     }
 
     fn add_under(&mut self, file: &str, document: &Document, node: Node<'_>) {
-        let name = node.get("metadata").get("name").text().unwrap_or_default();
+        let name = node.get("metadata").get("name").text_or_empty();
         for operation in Operation::ALL {
             let script = node.get("spec").get("customizations").get(operation.field()).get("luaScript");
             if script.kind() == Kind::String {
@@ -43,11 +43,8 @@ impl Scripts {
                 self.0.entry(script_title(&name, operation)).or_insert((start, first.is_some()));
             }
         }
-        let members = node.entries().into_iter().flatten().map(|(_, value)| value);
-        for child in members
-            .chain(node.items().into_iter().flatten())
-            .filter(|child| child.raw().contains("luaScript"))
-        {
+        let members = node.entries_or_empty().map(|(_, value)| value);
+        for child in members.chain(node.items_or_empty()).filter(|child| child.raw().contains("luaScript")) {
             self.add_under(file, document, child);
         }
     }

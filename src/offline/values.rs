@@ -32,7 +32,7 @@ fn is_known(key: &str) -> bool {
 
 /// Whether a document holds the chart's values, and not settings.
 pub fn are_values(document: Node<'_>) -> bool {
-    may_be_values(document) && document.entries().into_iter().flatten().any(|(key, _)| KEYS.contains(&&*key))
+    may_be_values(document) && document.entries_or_empty().any(|(key, _)| KEYS.contains(&&*key))
 }
 
 /// The same, for a document that is given beside the chart's values.

@@ -13,7 +13,7 @@ fn check(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>) {
     for Section { key, denies, .. } in super::sections().filter(|section| section.denies != Denies::Never) {
         names.push(key.to_string());
         if *denies == Denies::ByRule {
-            let rules = all.section(key).items().into_iter().flatten();
+            let rules = all.section(key).items_or_empty();
             names.extend(rules.filter_map(|rule| Some(format!("{key}/{}", rule.get("name").text().ok()?))));
         }
     }
@@ -28,7 +28,7 @@ pub fn advice(settings: Settings<'_>, now: i64) -> Vec<String> {
 
     let known_kinds = Vec::from_iter(super::facts::judged_resources().map(|resource| resource.kind));
     let mut advice = Vec::new();
-    for source in settings.section(exceptions::SECTION).items().into_iter().flatten() {
+    for source in settings.section(exceptions::SECTION).items_or_empty() {
         let Ok(exception) = source.decode::<Exception>() else { continue };
         let mut say = |what: &str| advice.push(format!("the exception {} {what}", quoted(&exception.reason)));
         if !exception.is_in_force(now) {
@@ -70,8 +70,7 @@ pub fn advice(settings: Settings<'_>, now: i64) -> Vec<String> {
 #[cfg(feature = "offline")]
 pub fn ending_soon(settings: Node<'_>, now: i64) -> Vec<String> {
     const TWO_WEEKS: i64 = 14 * 24 * 3600;
-    let all =
-        settings.get(exceptions::SECTION).items().into_iter().flatten().flat_map(Node::decode::<Exception>);
+    let all = settings.get(exceptions::SECTION).items_or_empty().flat_map(Node::decode::<Exception>);
     let soon = all.filter(|one| one.is_in_force(now) && one.end() <= Some(now.saturating_add(TWO_WEEKS)));
     soon.map(|one| format!("the exception {} ends soon, at {}", quoted(&one.reason), one.until)).collect()
 }

@@ -52,8 +52,8 @@ pub struct Combined<'a>(FxHashMap<Cow<'a, str>, Node<'a>>);
 impl<'a> Combined<'a> {
     pub fn new(settings: Settings<'a>) -> Self {
         let mut by_name = FxHashMap::default();
-        for entry in settings.section(SECTION).items().into_iter().flatten() {
-            by_name.entry(entry.get("name").text().unwrap_or_default()).or_insert(entry.get("weights"));
+        for entry in settings.section(SECTION).items_or_empty() {
+            by_name.entry(entry.get("name").text_or_empty()).or_insert(entry.get("weights"));
         }
         Self(by_name)
     }

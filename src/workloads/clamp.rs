@@ -27,16 +27,14 @@ pub fn only_lowers_counts(sent: Node<'_>, revised: Node<'_>) -> bool {
             (_, revised) => revised.ok().flatten().is_none_or(|count| count >= 0),
         },
         Kind::List => {
-            let mut sent_items = sent.items().into_iter().flatten();
+            let mut sent_items = sent.items_or_empty();
             revised
-                .items()
-                .into_iter()
-                .flatten()
+                .items_or_empty()
                 .all(|item| only_lowers_counts(sent_items.next().unwrap_or(item.absent()), item))
         }
         Kind::Object => {
             let sent_members = sent.sorted().unwrap_or_default();
-            let mut members = revised.entries().into_iter().flatten();
+            let mut members = revised.entries_or_empty();
             members.all(|(key, member)| {
                 only_lowers_counts(sent_members.get(&key).copied().unwrap_or(member.absent()), member)
             })

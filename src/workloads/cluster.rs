@@ -95,7 +95,7 @@ impl<'a> Cluster<'a> {
             self.read(resource, &["list ", view.owner.unwrap_or_default()].concat(), &|namespace| {
                 access::list(self.cx, (resource, namespace), view, ask).map(Some)
             })?;
-        Ok(list.into_iter().flat_map(|list| list.get("items").items()).flatten().collect())
+        Ok(list.into_iter().flat_map(|list| list.get("items").items_or_empty()).collect())
     }
 
     /// The stored object of an owner in the request's namespace.

@@ -199,9 +199,7 @@ impl Key {
     pub fn is_set(value: Node<'_>) -> bool {
         match value.kind() {
             Json::Object => value
-                .entries()
-                .into_iter()
-                .flatten()
+                .entries_or_empty()
                 .any(|(key, member)| !["users", "groups"].contains(&&*key) || !member.is_empty()),
             Json::String => value.text().is_ok_and(|text| !text.trim().is_empty()),
             // An empty list allows nothing.

@@ -335,7 +335,7 @@ fn stored_kinds(all: crate::admission::Settings<'_>, host: &dyn crate::host::Hos
         let keys = [keys::MAX_REPLICAS.name, keys::MAX_RESOURCES.name];
         !rule.get("mode").is("ignore") && keys.iter().any(|key| keys::Key::is_set(rule.get(key)))
     };
-    if all.section(SECTION).items().into_iter().flatten().any(limits_size) {
+    if all.section(SECTION).items_or_empty().any(limits_size) {
         found.extend(autoscaler::RESOURCES.iter().map(|resource| resource.names()));
     }
     found.extend(

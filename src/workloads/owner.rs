@@ -44,7 +44,7 @@ pub fn trusted(request: &Request<'_>, object: Node<'_>) -> Option<&'static Kind<
 
 /// Whether a program in the cluster makes the request. It may be an operator, whose account is not known.
 pub fn is_by_program(request: &Request<'_>) -> bool {
-    let user = request.user_info.get("username").text().unwrap_or_default();
+    let user = request.user_info.get("username").text_or_empty();
     names::account_namespace(&user).is_some() || user.starts_with("system:node:") || is_by_controller(request)
 }
 

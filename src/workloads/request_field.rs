@@ -17,7 +17,7 @@ pub fn find(cluster: &Cluster<'_>, set: &Pods<'_>, cap: &Cap) -> (String, &'stat
         set.templates.iter().flat_map(|one| resources(one).map(move |found| (one, found)))
     {
         let (limits, requests) = (resources.get("limits"), resources.get("requests"));
-        for (name, entry) in [limits, requests].into_iter().flat_map(Node::entries).flatten() {
+        for (name, entry) in [limits, requests].into_iter().flat_map(Node::entries_or_empty) {
             // The request counts if there is one, unless it only repeats the limit.
             let (limit, request, read) =
                 (limits.get(&name), requests.get(&name), |entry| Quantity::read(entry).ok());

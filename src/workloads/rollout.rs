@@ -141,7 +141,7 @@ pub fn old_template_denials(
 }
 
 fn is_paused(spec: Node<'_>) -> bool {
-    spec.get("paused").raw() == "true"
+    spec.get("paused").is_true()
 }
 
 fn is_partitioned(spec: Node<'_>) -> bool {
@@ -190,7 +190,7 @@ fn live_templates<'a>(list: Vec<Node<'a>>, owner: Node<'_>) -> Result<Vec<Node<'
     let [name, uid] = owner.field("metadata")?.fields(["name", "uid"])?;
     let (key, id) = if uid.is_null() { ("name", name) } else { ("uid", uid) };
     let is_owned = |revision: &Node<'_>| {
-        let mut references = revision.get("metadata").get("ownerReferences").items().into_iter().flatten();
+        let mut references = revision.get("metadata").get("ownerReferences").items_or_empty();
         references.any(|reference| reference.get(key).same_as(id))
     };
     let owned: Vec<_> = list.into_iter().filter(is_owned).collect();

@@ -82,7 +82,7 @@ impl Rule {
             only_overrides: false,
             source: Embedded::of(source),
         };
-        for (name, value) in source.entries().into_iter().flatten() {
+        for (name, value) in source.entries_or_empty() {
             if let Some(key) = KEYS.iter().find(|key| key.name == name).filter(|_| Key::is_set(value)) {
                 problems.extend(rule.read_key(key, value, combined).err());
             } else if name == "match" {
@@ -117,8 +117,7 @@ impl Rule {
         let group = api_version.map(|version| split_api_version(version).0);
         Ok(Scope::candidates(cx, cx.settings.section(SECTION))?.filter(move |source| {
             let kinds = source.get("kinds");
-            let mut listed =
-                kinds.items().into_iter().flatten().filter_map(|kind| kind.get("apiVersion").text().ok());
+            let mut listed = kinds.items_or_empty().filter_map(|kind| kind.get("apiVersion").text().ok());
             kinds.is_empty()
                 || group.is_none_or(|group| listed.any(|listed| split_api_version(&listed).0 == group))
         }))

@@ -48,7 +48,7 @@ pub fn rules(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>) {
                 node.error_at(DEFAULT_RUN_TIME.name, "the default is longer than maxRunTime; lower it"),
             );
         }
-        for (place, listed) in node.get("kinds").items().into_iter().flatten().zip(&rule.spec.kinds) {
+        for (place, listed) in node.get("kinds").items_or_empty().zip(&rule.spec.kinds) {
             let why = match &interpreters {
                 _ if listed.api_version.is_empty() || listed.kind.is_empty() => {
                     Some("apiVersion and kind may not be empty".into())
@@ -104,15 +104,13 @@ fn check_overrides(rules: &[(Node<'_>, WorkloadRule)], problems: &mut Vec<Error>
 /// Checks the ceilings in the section `exceptions`.
 pub fn ceilings(section: Node<'_>, all: Settings<'_>, problems: &mut Vec<Error>) {
     let combined = cap::Combined::new(all);
-    for exception in
-        section.items().into_iter().flatten().filter(|one| !one.get(exceptions::CEILING).is_empty())
-    {
+    for exception in section.items_or_empty().filter(|one| !one.get(exceptions::CEILING).is_empty()) {
         let caps = cap::read_all(exception.get(exceptions::CEILING), &combined);
         let caps = caps.map_err(|error| problems.push(error)).unwrap_or_default();
         check_names(&caps, false, |why| problems.push(exception.error_at(exceptions::CEILING, why)));
         let is_other =
             |rule: &Node<'_>| rule.text().is_ok_and(|name| name.split('/').next() != Some(super::SECTION));
-        for rule in exception.get("rules").items().into_iter().flatten().filter(is_other) {
+        for rule in exception.get("rules").items_or_empty().filter(is_other) {
             problems.push(
                 rule.error("only a workload rule can have a ceiling; give this one an exception of its own"),
             );

@@ -71,7 +71,7 @@ pub fn tightening(
             let message = format!("the enum loses values; objects with {lost} are refused {RATCHETING}");
             (!lost.is_empty()).then_some((Effect::Refuses, message))
         }
-        "pattern" => match pattern::includes(&after.text().unwrap_or_default(), old.node, work) {
+        "pattern" => match pattern::includes(&after.text_or_empty(), old.node, work) {
             Inclusion::Holds => None,
             Inclusion::FailsOn(text) if !may_refuse_more_strings(old) => {
                 refuses(&format!("values such as {}", shortened(&quote(&text))))
@@ -98,7 +98,7 @@ pub fn tightening(
 }
 
 fn format(schema: &Schema<'_>) -> String {
-    schema.node.get("format").text().unwrap_or_default().replace('-', "")
+    schema.node.get("format").text_or_empty().replace('-', "")
 }
 
 fn is_checked(format: &str) -> bool {
@@ -145,7 +145,7 @@ fn fits_32_bits(schema: &Schema<'_>) -> bool {
 fn list_type(schema: &Schema<'_>) -> (String, BTreeSet<String>) {
     let mut keys = BTreeSet::new();
     keys.extend(items(schema.node.get("x-kubernetes-list-map-keys")).map(canonical));
-    let name = match &*schema.node.get("x-kubernetes-list-type").text().unwrap_or_default() {
+    let name = match &*schema.node.get("x-kubernetes-list-type").text_or_empty() {
         "" => "atomic".into(),
         "map" => format!("map by {}", Vec::from_iter(keys.iter().map(String::as_str)).join(", ")),
         name => name.into(),

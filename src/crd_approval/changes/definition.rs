@@ -59,7 +59,7 @@ impl<'a> Definition<'a> {
 
     /// A name under `spec.names`, with the API server's default.
     pub fn name(&self, key: &str) -> String {
-        let name = |key| self.spec.get("names").get(key).text().unwrap_or_default();
+        let name = |key| self.spec.get("names").get(key).text_or_empty();
         match (key, name(key)) {
             ("singular", stated) if stated.is_empty() => name("kind").to_ascii_lowercase(),
             ("listKind", stated) if stated.is_empty() => [&name("kind"), "List"].concat(),

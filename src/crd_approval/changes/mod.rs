@@ -28,11 +28,11 @@ use self::walk::Use;
 use crate::json::{Error, Node, canonical};
 
 fn is_true(value: Node<'_>) -> bool {
-    value.raw() == "true"
+    value.is_true()
 }
 
 fn items(list: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
-    list.items().into_iter().flatten()
+    list.items_or_empty()
 }
 
 /// The items of `list` that `other` lacks, as JSON text.

@@ -46,7 +46,7 @@ impl<'a> Schema<'a> {
             is_root: false,
             has_constraints: false,
         };
-        for (key, value) in node.entries().into_iter().flatten() {
+        for (key, value) in node.entries_or_empty() {
             match &*key {
                 "type" => schema.kind = value,
                 "description" => {}
@@ -89,7 +89,7 @@ impl<'a> Schema<'a> {
     pub fn type_name(&self) -> Cow<'a, str> {
         match self.has_constraints && is_true(self.node.get("x-kubernetes-int-or-string")) {
             true if self.kind.is_null() => "integer or string".into(),
-            _ => self.kind.text().unwrap_or_default(),
+            _ => self.kind.text_or_empty(),
         }
     }
 

@@ -250,7 +250,7 @@ impl<'a> Walk<'_, 'a> {
         // A property that is removed is a finding of its own.
         let mut kept = BTreeSet::<String>::new();
         for schema in [old, new] {
-            kept.extend(schema.properties.entries().into_iter().flatten().map(|(name, _)| name.into_owned()));
+            kept.extend(schema.properties.entries_or_empty().map(|(name, _)| name.into_owned()));
         }
         kept.extend(RESOURCE_MEMBERS.into_iter().filter(|name| new.implies_member(name)).map(String::from));
         if others.0.is_some() || RESOURCE_MEMBERS.iter().any(|name| !kept.contains(*name)) {

@@ -48,8 +48,8 @@ impl<'a> Catalog<'a> {
     fn by_name(&self) -> &FxHashMap<String, Vec<Embedded>> {
         self.by_name.get_or_init(|| {
             let mut by_name = FxHashMap::<_, Vec<_>>::default();
-            for entry in self.section.items().into_iter().flatten() {
-                let name = entry.get("name").text().unwrap_or_default();
+            for entry in self.section.items_or_empty() {
+                let name = entry.get("name").text_or_empty();
                 by_name.entry(name.into()).or_default().push(Embedded::of(entry));
             }
             by_name
@@ -62,7 +62,7 @@ impl<'a> Catalog<'a> {
 
     /// The aliases that give a resource which `pattern` stands for, and those that give a claim.
     pub fn may_give(&self, pattern: &str) -> impl Iterator<Item = Cow<'a, str>> {
-        let entries = self.section.items().into_iter().flatten().filter(|entry| {
+        let entries = self.section.items_or_empty().filter(|entry| {
             entry.get("resource").text().is_ok_and(|real| real.is_empty() || names::matches(pattern, &real))
         });
         entries.filter_map(|entry| entry.get("name").text().ok())
@@ -158,7 +158,7 @@ impl<'a> Catalog<'a> {
             let mut alternatives = Claim::Template(name.clone()).requests(template.root()).ok()?.concat();
             alternatives.pop().filter(|_| alternatives.is_empty())
         };
-        let entries = self.section.items().into_iter().flatten().filter(|entry| gives(*entry, target));
+        let entries = self.section.items_or_empty().filter(|entry| gives(*entry, target));
         let mut listed =
             entries.filter_map(|entry| entry.get("namespaces").items().ok()?.next()?.text().ok());
         let find = || read(crate::devices::namespace(self.cx).ok()?).or_else(|| read(listed.next()?));
@@ -188,7 +188,7 @@ impl<'a> Catalog<'a> {
     pub fn is_real(&self, name: &str) -> bool {
         let index = || {
             let mut real = BTreeSet::new();
-            for entry in self.section.items().into_iter().flatten() {
+            for entry in self.section.items_or_empty() {
                 real.extend(entry.get("resource").text().map(String::from));
                 let extras = entry.get("extraResources").sorted().unwrap_or_default();
                 real.extend(extras.into_keys().map(String::from));

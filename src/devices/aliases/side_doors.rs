@@ -192,7 +192,7 @@ fn denial(field: String, asked: &str, reserved: &str) -> Problem {
 fn read_classes(cx: Context<'_>) -> Result<Classes, ClusterError> {
     let view = View::of(Classes::FIELDS);
     let list = access::list(cx, (&claims::CLASS, None), view, Ask::Always)?;
-    Ok(Classes::new(&Vec::from_iter(list.root().get("items").items().into_iter().flatten())))
+    Ok(Classes::new(&Vec::from_iter(list.root().get("items").items_or_empty())))
 }
 
 fn read_claim(cx: Context<'_>, namespace: &str, claim: &Claim) -> Result<AskedClasses, Failure> {

@@ -41,7 +41,7 @@ type Seen = BTreeSet<String>;
 
 /// Checks the tolerations, variables, volumes and mounts of an entry of `deviceAliases`.
 pub fn check_lists(alias: Node<'_>, problems: &mut Vec<Error>) {
-    let items = |key: &str| alias.get(key).items().into_iter().flatten();
+    let items = |key: &str| alias.get(key).items_or_empty();
     let (mut variables, mut volumes, mut paths) = (Seen::new(), Seen::new(), Seen::new());
     problems.extend(items("tolerations").filter_map(|toleration| check_toleration(toleration).err()));
     problems.extend(items("env").filter_map(|entry| check_variable(entry, &mut variables).err()));

@@ -210,7 +210,7 @@ impl CustomKind {
         problems.extend(
             checks.iter().filter(|(_, holds, _)| !holds).map(|(key, _, advice)| source.error_at(key, advice)),
         );
-        for (source, set) in source.get("podSets").items().into_iter().flatten().zip(&self.pod_sets) {
+        for (source, set) in source.get("podSets").items_or_empty().zip(&self.pod_sets) {
             set.check(source, problems);
         }
     }

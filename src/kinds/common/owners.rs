@@ -38,7 +38,7 @@ impl Owner {
             kind: text(kind)?,
             name: text(name)?,
             uid: text(uid)?,
-            is_controller: controller.raw() == "true",
+            is_controller: controller.is_true(),
         })
     }
 

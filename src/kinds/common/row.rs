@@ -14,7 +14,7 @@ pub struct Kind<'a> {
     pub resource: ApiResource<'a>,
     pub pod_sets: PodSets<'a>,
     /// Finds the Pod sets that no fixed path leads to, such as those inside other sets.
-    pub more_sets: Option<for<'w> fn(&mut Workload<'w>) -> Result<(), Error>>,
+    pub more_sets: Option<MoreSets>,
     /// Counts the Pod sets, if their paths alone cannot.
     pub reader: Option<Reader>,
     /// False for a kind that only stores a template.
@@ -65,6 +65,8 @@ pub struct Kind<'a> {
 }
 
 pub type Row = Kind<'static>;
+
+pub type MoreSets = fn(&mut Workload<'_>) -> Result<(), Error>;
 
 pub type Reader = for<'a> fn(&Workload<'a>, &Lookup<'a, '_>) -> Result<Size<'a>, SizeError>;
 

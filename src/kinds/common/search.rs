@@ -15,7 +15,7 @@ pub struct Requests {
 
 /// The members of an object, except those that ask for nothing.
 fn members(object: Node<'_>) -> impl Iterator<Item = (Cow<'_, str>, Node<'_>)> {
-    object.entries().into_iter().flatten().filter(|(key, _)| key != "status" && key != "metadata")
+    object.entries_or_empty().filter(|(key, _)| key != "status" && key != "metadata")
 }
 
 fn has_items(value: Node<'_>) -> bool {
@@ -38,7 +38,7 @@ impl Requests {
     fn search(&mut self, value: Node<'_>, is_resource_list: bool) {
         match value.kind() {
             Kind::List => {
-                return value.items().into_iter().flatten().for_each(|item| self.search(item, false));
+                return value.items_or_empty().for_each(|item| self.search(item, false));
             }
             Kind::Object => {}
             _ => return,
@@ -56,7 +56,7 @@ impl Requests {
 /// Each member of `value`, at any depth, that has one of these keys and is not empty.
 pub fn find_members<'a>(value: Node<'a>, keys: &[&str], found: &mut Vec<Node<'a>>) {
     match value.kind() {
-        Kind::List => value.items().into_iter().flatten().for_each(|item| find_members(item, keys, found)),
+        Kind::List => value.items_or_empty().for_each(|item| find_members(item, keys, found)),
         Kind::Object => {
             for (key, member) in members(value).filter(|(_, member)| !member.is_empty()) {
                 if keys.contains(&&*key) { found.push(member) } else { find_members(member, keys, found) }

@@ -116,7 +116,7 @@ fn select(
 ) -> Result<Option<Runtime>, SizeError> {
     for resource in RUNTIMES {
         let candidates = lookup.list(resource)?.into_iter().filter_map(|runtime| {
-            let text = |key| runtime.get("metadata").get(key).text().unwrap_or_default();
+            let text = |key| runtime.get("metadata").get(key).text_or_empty();
             let priority = priority(runtime.get("spec"), model, is_multi_node)?;
             let protocols = runtime.get("spec").get("protocolVersions").items().ok()?;
             let rank =
@@ -134,15 +134,14 @@ fn select(
 
 /// The priority with which a runtime offers to serve `model`, if it does.
 fn priority(spec: Node<'_>, model: &Model<'_>, is_multi_node: bool) -> Option<i64> {
-    let is_true = |value: Node<'_>| value.bool() == Ok(Some(true));
     let protocols = spec.get("protocolVersions");
-    let is_usable = !is_true(spec.get("disabled"))
-        && !is_true(spec.get("multiModel"))
+    let is_usable = !spec.get("disabled").is_true()
+        && !spec.get("multiModel").is_true()
         && spec.get("workerSpec").is_null() != is_multi_node
         && (protocols.is_empty() || protocols.items().ok()?.any(|listed| listed.is(&model.protocol)));
     let offers = spec.get("supportedModelFormats").items().ok()?.filter(|offer| {
         is_usable
-            && is_true(offer.get("autoSelect"))
+            && offer.get("autoSelect").is_true()
             && offer.get("name").is(&model.format)
             && (model.version.is_empty() || offer.get("version").is(&model.version))
     });

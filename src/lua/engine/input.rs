@@ -74,7 +74,7 @@ impl Vm<'_> {
         self.charge(costs::READ_JSON_VALUE)?;
         Ok(match node.kind() {
             Kind::Null => Value::Nil,
-            Kind::Bool => Value::Bool(node.raw() == "true"),
+            Kind::Bool => Value::Bool(node.is_true()),
             Kind::Number => Value::Num(self.load_number(node.raw())),
             Kind::String => self.new_string(node.text()?.as_bytes())?,
             Kind::List | Kind::Object => {

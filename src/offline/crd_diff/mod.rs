@@ -231,7 +231,7 @@ pub(super) fn uncompared<'a>(
         };
         let is_changed = !old.is_null() && !new.is_null() && !old.get("spec").same_as(new.get("spec"));
         if is_changed && !settings.iter().any(|settings| crd_approval::compares(*settings, new)) {
-            let group = new.get("spec").get("group").text().unwrap_or_default();
+            let group = new.get("spec").get("group").text_or_empty();
             by_group.entry(group.into()).or_default().push(&manifest.name);
         }
     }

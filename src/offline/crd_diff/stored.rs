@@ -147,9 +147,9 @@ impl Stored {
         let is_set = any(object, path, &|value| !value.is_null());
         let is_concerned = match (&change.concerns, path) {
             (Concerns::Version, _) => {
-                let mut writes = metadata.get("managedFields").items().into_iter().flatten().peekable();
+                let mut writes = metadata.get("managedFields").items_or_empty().peekable();
                 let is_through = |write: Node<'_>| {
-                    split_api_version(&write.get("apiVersion").text().unwrap_or_default()).1 == change.version
+                    split_api_version(&write.get("apiVersion").text_or_empty()).1 == change.version
                 };
                 if writes.peek().is_some() {
                     writes.any(is_through)
@@ -165,9 +165,7 @@ impl Stored {
             }
             (Concerns::MembersExcept(kept), _) => any(object, path, &|value| {
                 value
-                    .entries()
-                    .into_iter()
-                    .flatten()
+                    .entries_or_empty()
                     .any(|(name, _)| kept.binary_search_by(|one| (**one).cmp(&name)).is_err())
             }),
             (Concerns::All | Concerns::Set | Concerns::Clients, _) => is_set,
@@ -176,8 +174,7 @@ impl Stored {
         self.set += usize::from(is_set);
         self.concerned += usize::from(is_concerned);
         if is_concerned && self.names.len() < NAMED {
-            let [namespace, name] =
-                ["namespace", "name"].map(|key| metadata.get(key).text().unwrap_or_default());
+            let [namespace, name] = ["namespace", "name"].map(|key| metadata.get(key).text_or_empty());
             self.names.push(format!("{namespace}{}{name}", if namespace.is_empty() { "" } else { "/" }));
         }
     }
@@ -216,9 +213,7 @@ fn any(value: Node<'_>, path: &[Step<String>], test: &dyn Fn(Node<'_>) -> bool) 
     match path {
         [] => test(value),
         [Step::Property(name), rest @ ..] => any(value.get(name), rest, test),
-        [Step::Items, rest @ ..] => value.items().into_iter().flatten().any(|item| any(item, rest, test)),
-        [Step::Values, rest @ ..] => {
-            value.entries().into_iter().flatten().any(|(_, member)| any(member, rest, test))
-        }
+        [Step::Items, rest @ ..] => value.items_or_empty().any(|item| any(item, rest, test)),
+        [Step::Values, rest @ ..] => value.entries_or_empty().any(|(_, member)| any(member, rest, test)),
     }
 }

@@ -26,9 +26,9 @@ impl<'a> PathFinder<'a> {
     /// The child that `path` starts with, and the rest of the path. Keys may hold dots and brackets, so the longest wins.
     fn step<'p>(&mut self, node: Node<'a>, path: &'p str) -> Option<(Node<'a>, &'p str)> {
         let children = self.children.entry(node.raw().as_ptr()).or_insert_with(|| {
-            let items = node.items().into_iter().flatten().enumerate();
+            let items = node.items_or_empty().enumerate();
             let items = items.map(|(position, item)| (position.to_string().into(), item));
-            items.chain(node.entries().into_iter().flatten()).collect()
+            items.chain(node.entries_or_empty()).collect()
         });
         let ends = path.rmatch_indices(['.', '[']).map(|(end, _)| end);
         [path.len()].into_iter().chain(ends).filter(|&end| end > 0).find_map(|end| {

@@ -19,13 +19,13 @@ pub fn write(value: Node<'_>) -> String {
 fn block(out: &mut String, value: Node<'_>, indent: usize) {
     match value.kind() {
         Kind::Object if !value.is_empty() => {
-            for (position, (key, child)) in value.entries().into_iter().flatten().enumerate() {
+            for (position, (key, child)) in value.entries_or_empty().enumerate() {
                 pad(out, if position == 0 { 0 } else { indent });
                 member(out, &key, child, indent);
             }
         }
         Kind::List if !value.is_empty() => {
-            for (position, item) in value.items().into_iter().flatten().enumerate() {
+            for (position, item) in value.items_or_empty().enumerate() {
                 pad(out, if position == 0 { 0 } else { indent });
                 out.push_str("- ");
                 block(out, item, indent + 2);
@@ -33,7 +33,7 @@ fn block(out: &mut String, value: Node<'_>, indent: usize) {
         }
         Kind::Object => out.push_str("{}\n"),
         Kind::List => out.push_str("[]\n"),
-        Kind::String => string(out, &value.text().unwrap_or_default(), indent),
+        Kind::String => string(out, &value.text_or_empty(), indent),
         Kind::Null | Kind::Bool | Kind::Number => out.extend([value.raw(), "\n"]),
     }
 }

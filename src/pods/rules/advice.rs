@@ -23,7 +23,7 @@ const STATUSES: [&str; 26] = [
 
 pub fn advice(settings: Settings<'_>) -> Vec<String> {
     let mut advice = Vec::new();
-    for source in settings.section(super::SECTION).items().into_iter().flatten() {
+    for source in settings.section(super::SECTION).items_or_empty() {
         let Ok(rule) = source.decode::<PodRule>() else { continue };
         let found = never_matches(&rule, source).into_iter().chain(holds_for_ever(&rule, source));
         advice.extend(found.map(|what| format!("the Pod rule {} {what}", suggest::quoted(&rule.name))));

@@ -18,12 +18,7 @@ pub fn advice(settings: Settings<'_>) -> Vec<String> {
         Some(Rule::new(source.decode().ok()?, source, &combined, &mut Vec::new()))
     };
     let rules = Vec::from_iter(
-        settings
-            .section(SECTION)
-            .items()
-            .into_iter()
-            .flatten()
-            .filter_map(|source| Some((source, read(source)?))),
+        settings.section(SECTION).items_or_empty().filter_map(|source| Some((source, read(source)?))),
     );
     let (mut advice, mut capped) = (shadowed::advice(settings, &rules), Vec::new());
     for (source, rule) in &rules {
@@ -55,22 +50,18 @@ pub fn advice(settings: Settings<'_>) -> Vec<String> {
             capped.extend(caps.iter().map(|cap| cap.name.clone()));
         }
     }
-    for exception in settings.section(exceptions::SECTION).items().into_iter().flatten() {
-        for (name, _) in exception.get(exceptions::CEILING).entries().into_iter().flatten() {
+    for exception in settings.section(exceptions::SECTION).items_or_empty() {
+        for (name, _) in exception.get(exceptions::CEILING).entries_or_empty() {
             advice.extend(
                 near_miss(&name, settings).map(|what| format!("the ceiling of an exception names {what}")),
             );
             capped.push(name.into());
         }
     }
-    for entry in settings.section(cap::SECTION).items().into_iter().flatten() {
-        let name = entry.get("name").text().unwrap_or_default();
-        let weighed = entry
-            .get("weights")
-            .entries()
-            .into_iter()
-            .flatten()
-            .filter_map(|(name, _)| near_miss(&name, settings));
+    for entry in settings.section(cap::SECTION).items_or_empty() {
+        let name = entry.get("name").text_or_empty();
+        let weighed =
+            entry.get("weights").entries_or_empty().filter_map(|(name, _)| near_miss(&name, settings));
         advice.extend(weighed.map(|what| format!("the combined resource {} weighs {what}", quoted(&name))));
         if !capped.iter().any(|capped| *capped == name) {
             advice.push(format!(
@@ -86,7 +77,7 @@ pub fn advice(settings: Settings<'_>) -> Vec<String> {
 fn near_miss(name: &str, settings: Settings<'_>) -> Option<String> {
     let known = Vec::from_iter(vendors::accelerators().chain(vendors::FOR_EACH_GPU.iter().copied()));
     let mut defined =
-        [cap::SECTION, "deviceAliases"].into_iter().flat_map(|key| settings.section(key).items()).flatten();
+        [cap::SECTION, "deviceAliases"].into_iter().flat_map(|key| settings.section(key).items_or_empty());
     if name.ends_with('*')
         || known.iter().any(|pattern| names::matches(pattern, name))
         || defined.any(|entry| entry.get("name").is(name))

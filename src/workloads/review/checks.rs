@@ -204,10 +204,8 @@ fn violations(rule: &Rule, checks: &Checks<'_>, reading: &Reading<'_>) -> Result
 fn is_started_by_a_queue(request: &Request<'_>, stored: Node<'_>, object: Node<'_>) -> bool {
     let holds = |object: Node<'_>| {
         let spec = object.get("spec");
-        let suspended = [spec, spec.get("runPolicy")]
-            .iter()
-            .filter(|holder| holder.get("suspend").raw() == "true")
-            .count();
+        let suspended =
+            [spec, spec.get("runPolicy")].iter().filter(|holder| holder.get("suspend").is_true()).count();
         suspended + spec.get("schedulingGates").items().map_or(0, Iterator::count)
     };
     owner::is_by_program(request) && holds(object) < holds(stored)

@@ -90,9 +90,9 @@ pub fn holds_devices(pod: Node<'_>) -> bool {
     let spec = pod.get("spec");
     let asks = |container: Node<'_>| {
         let lists = ["limits", "requests"].into_iter().map(|side| container.get("resources").get(side));
-        lists.flat_map(Node::entries).flatten().any(|(name, _)| name.as_bytes().contains(&b'/'))
+        lists.flat_map(Node::entries_or_empty).any(|(name, _)| name.as_bytes().contains(&b'/'))
     };
-    ["containers", "initContainers"].into_iter().flat_map(|list| spec.get(list).items()).flatten().any(asks)
+    ["containers", "initContainers"].into_iter().flat_map(|list| spec.get(list).items_or_empty()).any(asks)
         || !spec.get("resourceClaims").is_empty()
         || Share::is_asked(&[pod.get("metadata").get("annotations")])
 }

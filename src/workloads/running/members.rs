@@ -90,10 +90,10 @@ impl<'a> Members<'a> {
 fn devices(spec: Node<'_>) -> String {
     let mut text = String::from(spec.get("resourceClaims").raw());
     for list in ["containers", "initContainers"] {
-        for container in spec.get(list).items().into_iter().flatten() {
+        for container in spec.get(list).items_or_empty() {
             text.extend([list, container.get("restartPolicy").raw()]);
             for side in ["limits", "requests"] {
-                for (name, amount) in container.get("resources").get(side).entries().into_iter().flatten() {
+                for (name, amount) in container.get("resources").get(side).entries_or_empty() {
                     if name.as_bytes().contains(&b'/') {
                         text.extend([side, &name, amount.raw()]);
                     }

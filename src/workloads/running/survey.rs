@@ -35,7 +35,7 @@ pub struct Holding<'p> {
 
 /// Whether a rule that is switched on caps a device.
 pub fn has_device_caps(settings: Settings<'_>) -> bool {
-    let rules = settings.section(SECTION).items().into_iter().flatten();
+    let rules = settings.section(SECTION).items_or_empty();
     let caps = rules
         .filter(|rule| !rule.get("mode").is("ignore"))
         .flat_map(|rule| rule.get("maxResources").entries());

@@ -206,7 +206,7 @@ impl Case<'_, '_> {
         }
         let default = subject.new.node.get("default");
         let literal = match default.kind() {
-            Kind::Bool => Some(self.add(Op::Bool(default.raw() == "true"), &[])),
+            Kind::Bool => Some(self.add(Op::Bool(default.is_true()), &[])),
             Kind::String => default.text().ok().map(|text| self.add(Op::Text((*text).into()), &[])),
             _ => default.raw().parse().ok().and_then(|number| self.model.terms.add_number(number)),
         };

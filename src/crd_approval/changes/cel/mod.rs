@@ -30,7 +30,7 @@ struct Rule<'a> {
 impl<'a> Rule<'a> {
     fn all(schema: Node<'a>) -> impl Iterator<Item = Self> {
         items(schema.get(RULES)).map(|rule| Self {
-            text: rule.get("rule").text().unwrap_or_default(),
+            text: rule.get("rule").text_or_empty(),
             is_old_optional: is_true(rule.get("optionalOldSelf")),
         })
     }
