@@ -113,7 +113,7 @@ pub fn old_template_denials(
         for template in live {
             let size = Size::of(vec![Pods::of_pod(template)?]);
             // If its claim template is gone, no Pod of that revision can start.
-            templates.extend(counter.usage(size).ok().filter(Usage::is_complete));
+            templates.extend(Some(counter.usage(size)?).filter(Usage::is_complete));
         }
     }
     let stored_template = (progress.has_pods || progress.is_held || starts_held).then_some(before);

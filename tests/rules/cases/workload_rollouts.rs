@@ -2,6 +2,7 @@
 
 use rstest::rstest;
 use serde_json::{Value, json};
+use tidewaiter::host::ReadError;
 
 use super::workload_budgets::ray_scripts;
 use super::workload_sizes::{GPU, cap, gpus, object, ray, rule, scale_of};
@@ -98,6 +99,19 @@ fn growth_counts_the_templates_that_can_still_run(
         let response = validate_in(&cluster, &request, &cap(GPU, 4));
         denial.map_or_else(|| response.passes(), |fragment| response.is_denied(403, fragment));
     }
+}
+
+#[test]
+fn an_older_template_whose_claim_cannot_be_read_is_not_passed_over() {
+    let stored = merged(&web(1, 0), &json!({"spec": {"paused": true}, "status": {"replicas": 2}}));
+    let claims = json!({"resourceClaims": [{"name": "gpu", "resourceClaimTemplateName": "eight"}]});
+    let cluster = [with_spec(&replica_set("1", 1, 0), json!({"template": {"spec": claims}}))];
+    let request = update(&stored, &with_spec(&stored, json!({"replicas": 4})));
+    let growth = payload(&request, &cap("deviceclass.resource.kubernetes.io/gpu.nvidia.com", 4));
+    // With its claim template gone, that revision can start no Pod.
+    call(&growth, Cluster::of(&cluster)).passes();
+    let forbidden = Cluster::of(&cluster).with_broken("ResourceClaimTemplate", Err(ReadError::Forbidden));
+    call(&growth, forbidden).is_denied(500, "ResourceClaimTemplate");
 }
 
 #[test]
