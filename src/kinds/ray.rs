@@ -170,15 +170,18 @@ pub fn cluster<'a>(workload: &Workload<'a>, path: &str, lookup: &Lookup<'a, '_>)
     let collector = spec.at_path("historyServerOptions.collectorOptions")?;
     for set in &workload.sets {
         let mut pods = match set.paths.label {
-            HEAD => set.one_pod()?,
+            HEAD if autoscales => {
+                let mut head = set.one_pod()?;
+                head.pod
+                    .containers
+                    .push(sidecar(spec.field("autoscalerOptions")?, Container::injected(500, 512))?);
+                head
+            }
+            // A denial must not blame the options of an autoscaler that is off.
+            HEAD => Pods { templates: [set.template().clone()].into(), ..set.one_pod()? },
             GROUP => workers(set, autoscales)?,
             _ => continue,
         };
-        if autoscales && set.paths.label == HEAD {
-            pods.pod
-                .containers
-                .push(sidecar(spec.field("autoscalerOptions")?, Container::injected(500, 512))?);
-        }
         if !collector.is_null() {
             pods.pod.containers.push(sidecar(collector, Container::injected(50, 64))?);
         }

@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::workload_sizes::{cap, recorded_sizes};
+use super::workload_sizes::{cap, object, recorded_sizes};
 use crate::support::*;
 
 const TYPO: &str = "typo.example/gpu";
@@ -56,4 +56,17 @@ fn a_misspelt_alias_is_denied_wherever_a_cap_would_count_it() {
         }
     }
     assert!(counted > 100 && unchecked.is_empty(), "of {counted} places: {unchecked:#?}");
+}
+
+#[test]
+fn a_denial_names_the_resources_of_rays_autoscaler_only_if_it_runs() {
+    for (is_on, field) in [(true, "spec.autoscalerOptions.resources"), (false, "containers[0].resources")] {
+        let spec = json!({
+            "enableInTreeAutoscaling": is_on,
+            "autoscalerOptions": {"resources": {"limits": {"cpu": 8}}},
+            "headGroupSpec": {"template": {"spec": pod(&json!({"cpu": 2}))["spec"]}},
+        });
+        let cluster = object("ray.io/v1", "RayCluster", spec);
+        validate(&create(&cluster), &cap("cpu", 1)).is_denied(403, &format!("{field}.limits.cpu: "));
+    }
 }
