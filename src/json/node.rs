@@ -79,6 +79,11 @@ impl<'a> Node<'a> {
         self.index
     }
 
+    /// How many keys and values it consists of, itself included.
+    pub(crate) fn tokens(self) -> usize {
+        self.token().size()
+    }
+
     /// The value's type.
     #[inline]
     pub fn kind(self) -> Kind {

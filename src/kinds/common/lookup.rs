@@ -12,6 +12,9 @@ use crate::suggest::quoted;
 /// counts the workload twice.
 const MAX_BYTES: usize = 3 << 20;
 
+/// A resource takes as much memory with a short name as with a usual one, so a key or a value counts at least this much.
+const MIN_TOKEN_BYTES: usize = 12;
+
 type Found<'a> = Result<Option<Node<'a>>, SizeError>;
 
 /// The cluster, as the caller of a reader lets it be seen.
@@ -55,7 +58,7 @@ impl<'a, 's> Lookup<'a, 's> {
 
     /// Counts one more use of `part` toward the limit. A reader calls this before it copies a part into a Pod set.
     pub fn reuse(&self, part: Node<'a>) -> Result<Node<'a>, SizeError> {
-        self.bytes.update(|bytes| bytes + part.raw().len());
+        self.bytes.update(|bytes| bytes + part.raw().len().max(part.tokens() * MIN_TOKEN_BYTES));
         if self.bytes.get() <= MAX_BYTES {
             return Ok(part);
         }

@@ -3,7 +3,7 @@
 use rstest::rstest;
 use serde_json::{Value, json};
 
-use super::workload_sizes::{GPU, cap, object};
+use super::workload_sizes::{GPU, cap, object, rule};
 use crate::support::*;
 
 #[rstest]
@@ -163,6 +163,20 @@ fn so_do_the_resources_that_each_job_of_a_runtime_gets() {
     };
     with_jobs(3).passes();
     with_jobs(4).is_denied(403, "limit of 3 MiB, counting each use");
+}
+
+#[test]
+fn many_short_names_count_as_much_as_usual_ones() {
+    let limits = Value::from_iter(('a'..='t').map(|name| (name.to_string(), 1)));
+    let options = json!({"collectorOptions": {"resources": {"limits": limits}}});
+    let [stored, fits, over] = [6_094, 6_095, 19_000].map(|groups| {
+        let spec = json!({"historyServerOptions": options, "workerGroupSpecs": vec![json!({}); groups]});
+        object("ray.io/v1", "RayCluster", spec)
+    });
+    let settings = rule(&json!({"maxResources": {GPU: 4}, "maxPodResources": {"cpu": 1}}));
+    validate(&update(&stored, &fits), &settings).passes();
+    validate(&update(&over, &merged(&over, &json!({"spec": {"rayVersion": "3"}}))), &settings)
+        .is_denied(403, "limit of 3 MiB");
 }
 
 #[test]
