@@ -14,7 +14,7 @@ const CASES: [(&str, Case, &str); 6] = [
     ("The same beside 40,000", || scale_up(40_000), "more than the limit of 64 MiB"),
     ("200,000 Ray groups", ray_groups, "more than the limit of 20000 Pod sets"),
     ("3,000 Rollouts that name one Deployment", rollouts, "more than the limit of 3 MiB"),
-    ("An update of canaries that inherit 3 MiB", || canaries(345), "maxResources"),
+    ("An update of canaries that inherit 3 MiB", || canaries(129), "maxResources"),
     ("The same with 18,000 canaries", || canaries(18_000), "more than the limit of 3 MiB"),
 ];
 

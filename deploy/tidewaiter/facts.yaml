@@ -401,13 +401,20 @@ cel:
       - ["","spec.template.spec.autoscalerOptions.resources","resources"]
       - ["","spec.template.spec.historyServerOptions.collectorOptions.resources","resources"]
       - ["spec.template.spec.workerGroupSpecs","template","template"]
-    kubeflow.org/Experiment: [["","spec.metricsCollectorSpec.collector.customCollector","container"]]
     kubevirt.io/VirtualMachineInstance: [["","spec.domain.resources","resources"]]
     kubevirt.io/VirtualMachine: [["","spec.template.spec.domain.resources","resources"]]
     kubevirt.io/VirtualMachineInstanceReplicaSet: [["","spec.template.spec.domain.resources","resources"]]
     pool.kubevirt.io/VirtualMachinePool: [["","spec.virtualMachineTemplate.spec.template.spec.domain.resources","resources"]]
-    argoproj.io/Workflow: [["spec.templates","container","container"],["spec.templates","script","container"]]
-    argoproj.io/CronWorkflow: [["spec.workflowSpec.templates","container","container"],["spec.workflowSpec.templates","script","container"]]
+    argoproj.io/Workflow:
+      - ["spec.templates","container","container"]
+      - ["spec.templates","script","container"]
+      - ["","spec.templateDefaults.container.resources","resources"]
+      - ["","spec.templateDefaults.script.resources","resources"]
+    argoproj.io/CronWorkflow:
+      - ["spec.workflowSpec.templates","container","container"]
+      - ["spec.workflowSpec.templates","script","container"]
+      - ["","spec.workflowSpec.templateDefaults.container.resources","resources"]
+      - ["","spec.workflowSpec.templateDefaults.script.resources","resources"]
     tekton.dev/TaskRun:
       - ["","spec.computeResources","resources"]
       - ["","spec.taskSpec.stepTemplate.computeResources","resources"]

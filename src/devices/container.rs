@@ -52,7 +52,10 @@ impl<'a> Container<'a> {
         let node = template.node;
         let resources = if template.shape == Shape::Container { node.field("resources")? } else { node };
         let mut devices = read_devices(resources, entries)?;
-        devices.iter_mut().for_each(|device| device.limit = device.limit.or(device.request));
+        for device in &mut devices {
+            device.limit = device.limit.or(device.request);
+            device.request.take_if(|_| template.shape == Shape::Shares);
+        }
         Ok(Self { list: "", index: 0, node, resources, devices })
     }
 

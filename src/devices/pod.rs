@@ -110,16 +110,19 @@ impl<'a> Pod<'a> {
 
     /// The names of its claims, and those that its containers refer to.
     pub fn claim_names(&self) -> impl Iterator<Item = Cow<'a, str>> {
-        let items = |list: Node<'a>| list.items_or_empty();
-        let containers = CONTAINER_LISTS.map(|list| self.spec.get(list)).into_iter().flat_map(items);
-        let claims = containers.flat_map(move |container| items(container.get("resources").get("claims")));
-        items(self.claims).chain(claims).filter_map(|claim| claim.get("name").text().ok())
+        let containers =
+            CONTAINER_LISTS.map(|list| self.spec.get(list)).into_iter().flat_map(Node::items_or_empty);
+        let claims =
+            containers.flat_map(move |container| container.get("resources").get("claims").items_or_empty());
+        self.claims.items_or_empty().chain(claims).filter_map(|claim| claim.get("name").text().ok())
     }
 
     /// The path of `field`, which starts at the container.
     pub fn path_of(&self, container: &Container<'_>, field: &str) -> String {
         match self.template.shape {
-            Shape::Resources => [&self.template.path, field.trim_start_matches("resources")].concat(),
+            Shape::Resources | Shape::Shares => {
+                [&self.template.path, field.trim_start_matches("resources")].concat()
+            }
             Shape::NamedDevice => [&self.template.path, field.trim_start_matches(|c| c != '[')].concat(),
             Shape::Container => self.template.spec_path(field),
             _ => self.template.spec_path(&format!("{}[{}].{field}", container.list, container.index)),

@@ -17,6 +17,7 @@ pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     let new = cx.request.object().and_then(|object| cx.workload(kind, object));
     let new = match new.and_then(Described::new) {
         Ok(new) => new,
+        Err(_) if keeps_its_spec(cx) => return Ok(()),
         Err(error) => return report_unreadable(cx, error, out),
     };
     // If the stored templates cannot be read, judge the update like a create.
@@ -59,6 +60,12 @@ pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
         found.into_iter().for_each(|problem| problem.report(out));
         Ok(())
     })
+}
+
+/// A stored object that cannot be read must still be able to lose its finalizers.
+fn keeps_its_spec(cx: Context<'_>) -> bool {
+    let (Ok(Some(old)), Ok(new)) = (cx.request.previous(), cx.request.object()) else { return false };
+    old.all_pairs(new, &["metadata", "status"], &|old, new| old.same_as(new))
 }
 
 /// A workload, with each device that it names outside its templates written as a container's resources.

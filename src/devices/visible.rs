@@ -29,7 +29,8 @@ impl Visible {
         let mut found = Vec::new();
         let mut check = |container: Node<'_>, field: &dyn Fn() -> String| {
             // Of two entries with one name, the last counts.
-            let variables = items(container.get("env")).filter(|entry| entry.get("name").is(VISIBLE_DEVICES));
+            let variables =
+                container.get("env").items_or_empty().filter(|entry| entry.get("name").is(VISIBLE_DEVICES));
             let Some(variable) = variables.last() else { return };
             let (Ok(value), source) = (variable.get("value").text(), variable.get("valueFrom")) else {
                 return;
@@ -49,7 +50,7 @@ impl Visible {
         for template in templates {
             let Ok(spec) = template.spec() else { continue };
             for list in ["initContainers", "containers"] {
-                for (position, container) in items(spec.get(list)).enumerate() {
+                for (position, container) in spec.get(list).items_or_empty().enumerate() {
                     check(container, &|| template.spec_path(&format!("{list}[{position}].env")));
                 }
             }
@@ -58,7 +59,7 @@ impl Visible {
             }
         }
         let specs = templates.iter().flat_map(Template::spec);
-        let mut volumes = specs.flat_map(|spec| items(spec.get("volumes")));
+        let mut volumes = specs.flat_map(|spec| spec.get("volumes").items_or_empty());
         if !found.is_empty() && volumes.any(|volume| !volume.get("hostPath").is_null()) {
             found.clear();
         }
@@ -76,8 +77,4 @@ impl Visible {
             ),
         }
     }
-}
-
-fn items(list: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    list.items_or_empty()
 }

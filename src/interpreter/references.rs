@@ -89,8 +89,11 @@ impl References {
             }
         }
         let name = |object: Node<'_>| Ok::<_, Error>(String::from(object.at(&["metadata", "name"])?.text()?));
-        for template in object.at(&["spec", "volumeClaimTemplates"])?.items()? {
-            own.insert(("PersistentVolumeClaim".into(), name(template)?));
+        // A wrapped object of an unknown kind may have these too.
+        for holder in [object].into_iter().chain(workload.wrapped.iter().map(|wrapped| wrapped.object.node)) {
+            for template in holder.get("spec").get("volumeClaimTemplates").items_or_empty() {
+                own.insert(("PersistentVolumeClaim".into(), name(template)?));
+            }
         }
         for wrapped in &workload.wrapped {
             own.insert((wrapped.object.node.field("kind")?.text()?.into(), name(wrapped.object.node)?));

@@ -79,9 +79,9 @@ impl<'a> Node<'a> {
         self.index
     }
 
-    /// How many keys and values it consists of, itself included.
+    /// How many keys and values it holds, at any depth.
     pub(crate) fn tokens(self) -> usize {
-        self.token().size()
+        self.token().size() - 1
     }
 
     /// The value's type.

@@ -30,7 +30,7 @@ fn rollout<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> 
     let replicas = spec.at("replicas")?.count()?.unwrap_or(1);
     let mut rollout_pods = surges.iter().map(|surge| surge.pods(replicas)).max().unwrap_or(0);
     let full_weight = canary.at("trafficRouting.maxTrafficWeight")?.count()?.unwrap_or(100);
-    for (_, step) in canary.at("steps")?.items("")? {
+    for step in canary.at("steps")?.items()? {
         let weight = step.at("setCanaryScale.weight")?;
         let percent = div_ceil(weight.count()?.unwrap_or(0).saturating_mul(full_copy), full_weight);
         for scale in
@@ -41,7 +41,7 @@ fn rollout<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> 
         }
         // An experiment runs further Pods of the same templates while the rollout waits.
         let (templates, mut pods) = (step.at("experiment.templates")?, rollout_pods);
-        for (_, template) in templates.items("")? {
+        for template in templates.items()? {
             pods = pods.saturating_add(template.at("replicas")?.count()?.unwrap_or(1));
         }
         surges.extend(templates.is_set().then(|| Surge::of_pods(&templates, pods)));

@@ -16,12 +16,29 @@ const TEMPLATE: PodSetPaths<'_> = pods("container").shaped(Shape::Container).cal
     Shape::Container.list_at("initContainers"),
 ]);
 
+const DEFAULTS: &str = "defaults";
+
+/// The templates of the workflow whose spec is at a path, and the resources that they inherit.
+macro_rules! templates {
+    ($spec:literal) => {
+        &[
+            TEMPLATE.each(concat!($spec, ".templates")),
+            pods(concat!($spec, ".templateDefaults.container.resources"))
+                .shaped(Shape::Resources)
+                .called(DEFAULTS),
+            pods(concat!($spec, ".templateDefaults.script.resources"))
+                .shaped(Shape::Resources)
+                .called(DEFAULTS),
+        ]
+    };
+}
+
 pub const KINDS: &[Row] = &[
-    row(of(WORKFLOW, &[TEMPLATE.each("spec.templates")]), "spec.activeDeadlineSeconds"),
+    row(of(WORKFLOW, templates!("spec")), "spec.activeDeadlineSeconds"),
     Row {
         creates: &[WORKFLOW],
         ..row(
-            kind(VERSION, "CronWorkflow", "cronworkflows", &[TEMPLATE.each("spec.workflowSpec.templates")]),
+            kind(VERSION, "CronWorkflow", "cronworkflows", templates!("spec.workflowSpec")),
             "spec.workflowSpec.activeDeadlineSeconds",
         )
     },
@@ -31,56 +48,57 @@ const fn row(row: Row, deadline_path: &'static str) -> Row {
     let ending =
         Ending { template_reference: "workflowTemplateRef", ..deadline(deadline_path).without_kueue() };
     Row {
-        more_sets: Some(inner_templates),
+        more_sets: Some(inline_templates),
         reader: Some(workflow),
         is_summed_at_apply: false,
         ..row.ends(ending)
     }
 }
 
-fn spec<'a>(workload: &Workload<'a>) -> Result<Field<'a>, Error> {
-    workload.object.at(if workload.kind.resource == WORKFLOW { "spec" } else { "spec.workflowSpec" })
-}
-
-/// The tasks and the steps of a template, each with its name.
-fn steps<'a>(template: &PodSet<'a>) -> Result<Vec<(String, Field<'a>)>, Error> {
-    let mut steps = template.item.at("dag.tasks")?.items("name")?;
-    for (_, parallel) in template.item.at("steps")?.items("")? {
-        steps.append(&mut parallel.items("name")?);
+/// Calls `visit` with each task and each step of a template, and its position.
+fn each_step<'a>(
+    template: &Field<'a>,
+    visit: &mut dyn FnMut(usize, Field<'a>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    for list in [template.at("dag.tasks")?].into_iter().chain(template.at("steps")?.items()?) {
+        list.items()?.enumerate().try_for_each(|(position, step)| visit(position, step))?;
     }
-    Ok(steps)
+    Ok(())
 }
 
-/// Adds the templates that steps hold inline, at any depth. The last set is `templateDefaults`.
-fn inner_templates(workload: &mut Workload<'_>) -> Result<(), Error> {
-    let mut position = 0;
-    while let Some(template) = workload.sets.get(position) {
-        position += 1;
-        for (name, step) in steps(template)? {
-            let inline = step.at("inline")?;
-            if inline.is_set() {
-                TEMPLATE.read(&inline, &mut workload.sets)?;
-                workload.sets.last_mut().into_iter().for_each(|last| last.name = format!("step {name}"));
-            }
+/// Adds the templates that steps hold inline, at any depth.
+fn inline_templates(workload: &mut Workload<'_>, budget: &mut Budget) -> Result<(), Error> {
+    let mut next = 0;
+    while let Some(template) = workload.sets.get(next) {
+        next += 1;
+        let mut holders = Vec::new();
+        // Steps that cannot be read are left to the count.
+        _ = each_step(&template.item, &mut |position, step| {
+            holders.extend((!step.node.get("inline").is_null()).then_some((position, step)));
+            Ok(())
+        });
+        for (position, step) in holders {
+            TEMPLATE.read(&step.at("inline")?, &mut workload.sets, budget)?;
+            let name = format!("step {}", step.name("name", position));
+            workload.sets.last_mut().into_iter().for_each(|last| last.name.clone_from(&name));
         }
     }
-    TEMPLATE.read(&spec(workload)?.at("templateDefaults")?, &mut workload.sets)
+    Ok(())
 }
 
 fn workflow<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
-    let (spec, mut size, mut has_steps) = (spec(workload)?, Size::default(), false);
-    let Some((PodSet { item: defaults, .. }, templates)) = workload.sets.split_last() else {
-        return Ok(size);
-    };
+    let spec =
+        workload.object.at(if workload.kind.resource == WORKFLOW { "spec" } else { "spec.workflowSpec" })?;
+    let (defaults, mut size, mut has_steps) = (spec.at("templateDefaults")?, Size::default(), false);
     size.note_if_set(&spec, &["workflowTemplateRef", "podSpecPatch"], UNSEEN)?;
-    size.note_if_set(defaults, &["podSpecPatch", "containerSet", "sidecars", "initContainers"], UNSEEN)?;
-    for template in templates {
+    size.note_if_set(&defaults, &["podSpecPatch", "containerSet", "sidecars", "initContainers"], UNSEEN)?;
+    for template in workload.sets.iter().filter(|set| set.paths.label != DEFAULTS) {
         size.note_if_set(&template.item, &["podSpecPatch"], UNSEEN)?;
-        for (_, step) in steps(template)? {
+        each_step(&template.item, &mut |_, step| {
             has_steps = true;
-            size.note_if_set(&step, &["templateRef"], UNSEEN)?;
-        }
-        size.sets.extend(one_pod(template, &spec, defaults, lookup)?);
+            size.note_if_set(&step, &["templateRef"], UNSEEN)
+        })?;
+        size.sets.extend(one_pod(template, &spec, &defaults, lookup)?);
     }
     if has_steps && spec.at("parallelism")?.count()? != Some(1) {
         let message =

@@ -31,7 +31,7 @@ macro_rules! component {
 }
 
 const GRAPH_SETS: &[PodSetPaths<'_>] =
-    &[component!("").each("spec.components"), component!("").each("spec.services")];
+    &[component!("").each("spec.components"), component!("").each_member("spec.services")];
 const COMPONENT_SETS: &[PodSetPaths<'_>] = &[component!("spec.")];
 
 /// What a graph creates. A component creates those from the fifth on.
@@ -61,7 +61,7 @@ const fn dynamo(row: Row) -> Row {
 
 fn components<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let (mut size, mut groups) = (Size::default(), BTreeMap::new());
-    for (_, group) in workload.object.at("spec.experimental.componentGroups")?.items("")? {
+    for group in workload.object.at("spec.experimental.componentGroups")?.items()? {
         for member in group.node.field("components")?.items()? {
             groups.insert(member.field("name")?.text()?, group.at("replicas")?);
         }
@@ -82,7 +82,7 @@ fn components<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
             pods = pods.times(replicas.count()?.unwrap_or(1), "groups", replicas)?;
         }
         add_with_standbys(pods, &spec, &mut size)?;
-        for (_, role) in spec.at("roles")?.items("")? {
+        for role in spec.at("roles")?.items()? {
             size.note_if_set(
                 &role,
                 &["podTemplate"],

@@ -37,7 +37,7 @@ fn clique_set<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     };
     note_sharing(&template)?;
     let mut groups = BTreeMap::new();
-    for (_, group) in template.at("podCliqueScalingGroups")?.items("")? {
+    for group in template.at("podCliqueScalingGroups")?.items()? {
         note_sharing(&group)?;
         let (replicas, ceiling) = (group.at("replicas")?, group.at("scaleConfig.maxReplicas")?);
         let most = largest((replicas.count()?.unwrap_or(1), replicas), [(ceiling.count()?, ceiling)]);

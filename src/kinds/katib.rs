@@ -6,10 +6,10 @@ use super::kubernetes::{DEPLOYMENT, REPLICA_SET};
 const VERSION: &str = "kubeflow.org/v1beta1";
 const DEFAULT_PARALLEL_TRIALS: i64 = 3;
 
-const COLLECTOR: PodSetPaths<'_> =
-    pods("spec.metricsCollectorSpec.collector.customCollector").shaped(Shape::Container);
+const COLLECTOR: &str = "spec.metricsCollectorSpec.collector";
 
 pub const KINDS: &[Row] = &[Row {
+    more_sets: Some(custom_collector),
     reader: Some(experiment),
     wraps: Some(("", "spec.trialTemplate.trialSpec")),
     creates: &[
@@ -18,8 +18,17 @@ pub const KINDS: &[Row] = &[Row {
         DEPLOYMENT,
         REPLICA_SET,
     ],
-    ..kind(VERSION, "Experiment", "experiments", &[COLLECTOR]).ends(QUEUED.without_kueue())
+    ..kind(VERSION, "Experiment", "experiments", &[]).ends(QUEUED.without_kueue())
 }];
+
+/// Katib ignores this container under any other kind of collector.
+fn custom_collector(workload: &mut Workload<'_>, budget: &mut Budget) -> Result<(), Error> {
+    let collector = workload.object.at(COLLECTOR)?;
+    if collector.node.get("kind").is("Custom") {
+        pods("customCollector").shaped(Shape::Container).read(&collector, &mut workload.sets, budget)?;
+    }
+    Ok(())
+}
 
 fn experiment<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let spec = workload.object.at("spec")?;
@@ -41,8 +50,7 @@ fn experiment<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'
         Some(size) => size?,
     };
     // Each Pod counts with a collector of metrics. Katib may pick only some by their labels, which are not known yet.
-    let [kind, custom] =
-        spec.node.at_path("metricsCollectorSpec.collector")?.fields(["kind", "customCollector"])?;
+    let [kind, custom] = workload.object.node.at_path(COLLECTOR)?.fields(["kind", "customCollector"])?;
     for set in size.sets.iter_mut().filter(|_| !kind.is("Push")) {
         set.pod.containers.push(if kind.is("Custom") {
             lookup.inherit(custom.field("resources")?)?

@@ -27,7 +27,7 @@ fn service<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> 
         (Size::of(vec![autoscaled(latest.one_pod()?, &latest.template().field())?]), BTreeSet::new());
     names.extend(["".into(), latest.template().node.at_path("metadata.name")?.text()?]);
     let own_names = names.len();
-    for (_, target) in workload.object.at("spec.traffic")?.items("")? {
+    for target in workload.object.at("spec.traffic")?.items()? {
         let field = target.at("revisionName")?;
         let name = field.node.text()?;
         if names.insert(name.clone()) && names.len() > own_names + 1 {

@@ -43,7 +43,7 @@ const fn job(
 
 /// A map from a role to its Pods.
 const fn roles(map: &str) -> PodSetPaths<'_> {
-    pods("template").each(map).count(&["replicas"])
+    pods("template").each_member(map).count(&["replicas"])
 }
 
 /// An elastic job can grow to the ceiling of its `elasticPolicy`.

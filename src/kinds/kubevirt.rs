@@ -197,7 +197,7 @@ fn console_log(is_guaranteed: bool) -> Container {
 fn devices(lists: &Field<'_>) -> Result<Vec<NamedDevice>, Error> {
     let mut devices = Vec::new();
     for list in ["gpus", "hostDevices"] {
-        for (_, entry) in lists.at(list)?.items("")? {
+        for entry in lists.at(list)?.items()? {
             let resource = String::from(entry.node.field("deviceName")?.text()?);
             devices.push(NamedDevice { field: entry.path, resource, amount: Quantity::count(1) });
         }

@@ -1,4 +1,4 @@
-//! The NIM operator's NIMService and NIMPipeline. A service's spec has the `resources` and `env` of its one container.
+//! The NIM operator's NIMService and NIMPipeline. A service's spec has the `resources` and `env` of its main container.
 
 use super::common::prelude::*;
 use super::knative;
@@ -94,7 +94,7 @@ fn add_gpus(spec: &Field<'_>, pod: &mut PodResources, size: &mut Size<'_>) -> Re
     let (claims, profile) = (spec.node.field("draResources")?, spec.at("storage.nimCache.profile")?);
     pod.claims = Claim::list(claims)?;
     for claim in claims.items()? {
-        for (_, device) in Field::root(claim).at("claimCreationSpec.devices")?.items("")? {
+        for device in Field::root(claim).at("claimCreationSpec.devices")?.items()? {
             let class = device.node.field("deviceClassName")?.text()?;
             add_devices(
                 pod,

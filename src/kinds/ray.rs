@@ -160,8 +160,6 @@ fn job<'a>(workload: &Workload<'a>, path: &str, lookup: &Lookup<'a, '_>) -> Coun
 pub fn cluster<'a>(workload: &Workload<'a>, path: &str, lookup: &Lookup<'a, '_>) -> Counted<'a> {
     let (spec, mut size) = (workload.object.node.at_path(path)?, Size::default());
     let autoscales = spec.field("enableInTreeAutoscaling")?.bool()? == Some(true);
-    // `each` would take a map too.
-    spec.field("workerGroupSpecs")?.items().map(drop)?;
     // The `resources` in the options of a container that KubeRay adds replace its defaults whole.
     let sidecar = |options: Node<'a>, default| match options.field("resources")? {
         resources if resources.is_null() => Ok(default),

@@ -7,7 +7,7 @@ const PART: PodSetPaths<'_> = pods("computeResources").shaped(Shape::Resources);
 
 /// The reader makes one Pod of these.
 const PARTS: &[PodSetPaths<'_>] = &[
-    pods("spec.computeResources").shaped(Shape::Resources),
+    pods("spec.computeResources").shaped(Shape::Shares),
     pods("spec.taskSpec.stepTemplate.computeResources").shaped(Shape::Resources),
     PART.each("spec.taskSpec.steps"),
     PART.each("spec.stepSpecs"),

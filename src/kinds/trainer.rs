@@ -64,7 +64,7 @@ impl<'a> Trainer<'a, '_> {
         let launcher_is_node = mpi.at("runLauncherAsNode")?.is_true()?;
         let has_policy = spec.at("mlPolicy")?.is_set();
         let (mut jobs, mut size) = (Vec::new(), Size::default());
-        REPLICATED_JOBS.read(&spec.at("template")?, &mut jobs)?;
+        REPLICATED_JOBS.read(&spec.at("template")?, &mut jobs, &mut Budget::default())?;
         for job in jobs {
             let labels = job.item.node.at_path("template.metadata.labels")?;
             let is_trainer = labels.field("trainer.kubeflow.org/trainjob-ancestor-step")?.is("trainer");

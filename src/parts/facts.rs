@@ -159,7 +159,7 @@ fn kind_facts(row: &Kind<'static>) -> KindFacts {
             Shape::Template => "template",
             Shape::PodSpec => "podSpec",
             Shape::Container => "container",
-            Shape::Resources | Shape::NamedDevice => "resources",
+            Shape::Resources | Shape::Shares | Shape::NamedDevice => "resources",
         };
         templates.push(TemplateFacts { each, path, shape });
     }

@@ -17,12 +17,13 @@ pub fn find(cluster: &Cluster<'_>, set: &Pods<'_>, cap: &Cap) -> (String, &'stat
         set.templates.iter().flat_map(|one| resources(one).map(move |found| (one, found)))
     {
         let (limits, requests) = (resources.get("limits"), resources.get("requests"));
-        for (name, entry) in [limits, requests].into_iter().flat_map(Node::entries_or_empty) {
+        for (name, _) in [limits, requests].into_iter().flat_map(Node::entries_or_empty) {
             // The request counts if there is one, unless it only repeats the limit.
             let (limit, request, read) =
                 (limits.get(&name), requests.get(&name), |entry| Quantity::read(entry).ok());
             let is_limit = request.is_null() || !limit.is_null() && read(limit) == read(request);
-            let amount = read(entry).filter(|_| entry.id() == if is_limit { limit } else { request }.id());
+            let entry = if is_limit { limit } else { request };
+            let amount = read(entry).filter(|_| !entry.is_null());
             if amount > largest.map(|(most, ..)| most) && is_counted(&name) {
                 largest = amount.map(|amount| (amount, template, entry, is_limit));
             }

@@ -8,7 +8,7 @@ use super::cap::Cap;
 use super::counter::Counter;
 use super::rule::{Denial, Rule};
 use super::usage::Usage;
-use crate::admission::Failure;
+use crate::admission::{Code, Failure};
 use crate::json::{Error, Node};
 use crate::k8s::ApiResource;
 use crate::kinds::{Kind, Pods, Size};
@@ -112,8 +112,11 @@ pub fn old_template_denials(
         }
         for template in live {
             let size = Size::of(vec![Pods::of_pod(template)?]);
-            // If its claim template is gone, no Pod of that revision can start.
-            templates.extend(Some(counter.usage(size)?).filter(Usage::is_complete));
+            match counter.usage(size) {
+                Err(failure) if failure.code() == Code::ClusterRead => return Err(failure),
+                // If it is malformed or its claim template is gone, no Pod of that revision can start.
+                usage => templates.extend(usage.ok().filter(Usage::is_complete)),
+            }
         }
     }
     let stored_template = (progress.has_pods || progress.is_held || starts_held).then_some(before);

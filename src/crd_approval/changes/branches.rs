@@ -1,8 +1,8 @@
 //! `allOf`, `anyOf`, `oneOf` and `not`.
 
+use super::Class;
 use super::schema::{Place, Schema};
 use super::walk::Walk;
-use super::{Class, items};
 use crate::json::Node;
 
 impl<'a> Walk<'_, 'a> {
@@ -23,7 +23,7 @@ impl<'a> Walk<'_, 'a> {
         let was_pruning = old.other_member().is_none();
         // No old object passes a branch that requires a member which used to be pruned.
         let is_for_new_member = |branch: Node<'_>| {
-            let mut names = items(branch.get("required")).filter_map(|name| name.text().ok());
+            let mut names = branch.get("required").items_or_empty().filter_map(|name| name.text().ok());
             was_pruning
                 && names.any(|name| {
                     !old_members.contains_key(&name)
@@ -32,28 +32,36 @@ impl<'a> Walk<'_, 'a> {
         };
         match keyword {
             "not" => is_for_new_member(after) || !before.is_null() && self.implies(after, before),
-            "allOf" => items(after)
-                .all(|later| items(before).chain([old.node]).any(|earlier| self.implies(earlier, later))),
+            "allOf" => after.items_or_empty().all(|later| {
+                before.items_or_empty().chain([old.node]).any(|earlier| self.implies(earlier, later))
+            }),
             "anyOf" if before.is_empty() => {
                 let is_type = |name| {
-                    items(after).any(|branch| {
+                    after.items_or_empty().any(|branch| {
                         branch.get("type").is(name) && branch.entries().is_ok_and(|keys| keys.count() == 1)
                     })
                 };
                 old.type_name() == "integer or string" && is_type("integer") && is_type("string")
-                    || items(after).any(|later| self.implies(old.node, later))
+                    || after.items_or_empty().any(|later| self.implies(old.node, later))
             }
-            "anyOf" => items(before).all(|earlier| items(after).any(|later| self.implies(earlier, later))),
+            "anyOf" => before
+                .items_or_empty()
+                .all(|earlier| after.items_or_empty().any(|later| self.implies(earlier, later))),
             // A wider branch may overlap another, and then a value passes two.
             _ => {
                 let count = |list: Node<'_>, branch: Node<'_>| {
-                    items(list).filter(|other| other.same_as(branch)).count()
+                    list.items_or_empty().filter(|other| other.same_as(branch)).count()
                 };
-                let cost = items(before).count().saturating_mul((before.raw().len() + after.raw().len()) / 8);
+                let cost = before
+                    .items_or_empty()
+                    .count()
+                    .saturating_mul((before.raw().len() + after.raw().len()) / 8);
                 !before.is_empty()
                     && self.work.proofs.spend(cost).is_some()
-                    && items(before).all(|earlier| count(before, earlier) == count(after, earlier))
-                    && items(after).all(|later| count(before, later) > 0 || is_for_new_member(later))
+                    && before.items_or_empty().all(|earlier| count(before, earlier) == count(after, earlier))
+                    && after
+                        .items_or_empty()
+                        .all(|later| count(before, later) > 0 || is_for_new_member(later))
             }
         }
     }

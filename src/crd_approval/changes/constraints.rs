@@ -6,7 +6,7 @@ use super::budget::Work;
 use super::pattern::{self, Inclusion};
 use super::schema::Schema;
 use super::wording::{self, RATCHETING, UNPROVED, shortened, shown};
-use super::{Effect, cel, is_true, items, missing_items};
+use super::{Effect, cel, missing_items};
 use crate::json::{Node, canonical, quote};
 
 /// The formats that the API server checks. It ignores all others, and dashes in their names.
@@ -57,13 +57,15 @@ pub fn tightening(
         "x-kubernetes-map-type" if before.is("atomic") != after.is("atomic") && !new.node.is_null() => {
             changes(Effect::ChangesMerge, "server-side apply merges the object in another way")
         }
-        "x-kubernetes-embedded-resource" if is_true(after) => {
+        "x-kubernetes-embedded-resource" if after.is_true() => {
             refuses("objects with no apiVersion and kind here")
         }
         _ if after.is_empty() => None,
         "enum" if before.is_empty() => {
             let is_every_boolean = old.kind.is("boolean")
-                && ["true", "false"].iter().all(|value| items(after).any(|item| item.raw() == *value));
+                && ["true", "false"]
+                    .iter()
+                    .all(|value| after.items_or_empty().any(|item| item.raw() == *value));
             refuses("objects with any other value").filter(|_| !is_every_boolean)
         }
         "enum" => {
@@ -92,7 +94,7 @@ pub fn tightening(
                 step.zip(number(after)).is_some_and(|(step, divisor)| (step / divisor).fract() == 0.0);
             refuses("objects with other numbers").filter(|_| !divides)
         }
-        "uniqueItems" if is_true(after) => refuses("lists that repeat an item"),
+        "uniqueItems" if after.is_true() => refuses("lists that repeat an item"),
         _ => None,
     }
 }
@@ -123,7 +125,7 @@ fn may_refuse_more_strings(schema: &Schema<'_>) -> bool {
     is_checked(&format(schema))
         || [cel::RULES, "allOf", "oneOf", "not"].into_iter().any(has)
         || has("enum") && has("pattern")
-        || !items(schema.node.get("anyOf")).all(only_names_a_type)
+        || !schema.node.get("anyOf").items_or_empty().all(only_names_a_type)
 }
 
 fn pattern_implies_length(keyword: &str, old: &Schema<'_>, length: Node<'_>, work: &mut Work) -> bool {
@@ -144,7 +146,7 @@ fn fits_32_bits(schema: &Schema<'_>) -> bool {
 /// A list type such as `atomic` or `map by "name", "port"`, and its keys.
 fn list_type(schema: &Schema<'_>) -> (String, BTreeSet<String>) {
     let mut keys = BTreeSet::new();
-    keys.extend(items(schema.node.get("x-kubernetes-list-map-keys")).map(canonical));
+    keys.extend(schema.node.get("x-kubernetes-list-map-keys").items_or_empty().map(canonical));
     let name = match &*schema.node.get("x-kubernetes-list-type").text_or_empty() {
         "" => "atomic".into(),
         "map" => format!("map by {}", Vec::from_iter(keys.iter().map(String::as_str)).join(", ")),
@@ -178,7 +180,7 @@ fn limit(keyword: &str, old: &Schema<'_>, new: &Schema<'_>) -> Option<String> {
     let (sign, flag) =
         if keyword.starts_with("max") { (1.0, "exclusiveMaximum") } else { (-1.0, "exclusiveMinimum") };
     let is_of_number = keyword.ends_with("imum");
-    let is_exclusive = |schema: &Schema<'_>| is_of_number && is_true(schema.node.get(flag));
+    let is_exclusive = |schema: &Schema<'_>| is_of_number && schema.node.get(flag).is_true();
     let inclusive = |value: f64| Bound { value: sign * value, is_inclusive: true };
     let stated = |schema: &Schema<'_>| {
         let value = sign * number(schema.node.get(keyword))?;
@@ -192,7 +194,7 @@ fn limit(keyword: &str, old: &Schema<'_>, new: &Schema<'_>) -> Option<String> {
     // What the old schema implies, beside what it states.
     let implied = match keyword {
         "minLength" | "minItems" => Some(inclusive(0.0)),
-        "minProperties" => Some(inclusive(items(old.required).count() as f64)),
+        "minProperties" => Some(inclusive(old.required.items_or_empty().count() as f64)),
         "maxProperties" if old.other_member().is_none() => {
             Some(inclusive(old.properties.entries().map_or(0, Iterator::count) as f64))
         }
@@ -206,7 +208,7 @@ fn limit(keyword: &str, old: &Schema<'_>, new: &Schema<'_>) -> Option<String> {
     };
     let choices = old.node.get("enum");
     let all_choices_fit = !choices.is_empty()
-        && items(choices).all(|value| measure(value).is_some_and(|size| inclusive(size) <= after));
+        && choices.items_or_empty().all(|value| measure(value).is_some_and(|size| inclusive(size) <= after));
     if all_choices_fit || stated(old).into_iter().chain(implied).any(|before| before <= after) {
         return None;
     }

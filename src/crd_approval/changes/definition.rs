@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Change, is_true, items};
+use super::Change;
 use crate::json::{Error, Node};
 
 /// The `spec` of one of the two CRDs.
@@ -31,12 +31,14 @@ pub struct Version<'a> {
 impl<'a> Definition<'a> {
     pub fn read(crd: Node<'a>) -> Result<Self, Error> {
         let (spec, mut versions, mut stored) = (crd.require("spec")?, Vec::new(), BTreeSet::new());
-        stored.extend(items(crd.get("status").get("storedVersions")).filter_map(|name| name.text().ok()));
-        let keeps_unknown = is_true(spec.get("preserveUnknownFields"));
+        stored.extend(
+            crd.get("status").get("storedVersions").items_or_empty().filter_map(|name| name.text().ok()),
+        );
+        let keeps_unknown = spec.get("preserveUnknownFields").is_true();
         for (position, node) in spec.field("versions")?.items()?.enumerate() {
             let name = node.require("name")?.text()?;
             versions.push(Version {
-                is_stored: is_true(node.get("storage")) || stored.contains(&name),
+                is_stored: node.get("storage").is_true() || stored.contains(&name),
                 name: name.into(),
                 location: format!("spec.versions[{position}]"),
                 schema: node.at_path("schema.openAPIV3Schema")?,
@@ -46,7 +48,7 @@ impl<'a> Definition<'a> {
         }
         Ok(Self {
             spec,
-            storage: versions.iter().position(|version| is_true(version.node.get("storage"))),
+            storage: versions.iter().position(|version| version.node.get("storage").is_true()),
             versions,
             converts: spec.get("conversion").get("strategy").is("Webhook"),
             keeps_unknown,

@@ -27,18 +27,10 @@ use self::storage::{Earlier, Fields};
 use self::walk::Use;
 use crate::json::{Error, Node, canonical};
 
-fn is_true(value: Node<'_>) -> bool {
-    value.is_true()
-}
-
-fn items(list: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
-    list.items_or_empty()
-}
-
 /// The items of `list` that `other` lacks, as JSON text.
 fn missing_items(list: Node<'_>, other: Node<'_>) -> Vec<String> {
-    let mut present: HashSet<_> = items(other).map(canonical).collect();
-    items(list).map(canonical).filter(|item| present.insert(item.clone())).collect()
+    let mut present: HashSet<_> = other.items_or_empty().map(canonical).collect();
+    list.items_or_empty().map(canonical).filter(|item| present.insert(item.clone())).collect()
 }
 
 /// All breaking changes from `old` to `new`: those of the whole CRD, then of each old version, then of each new one.

@@ -7,8 +7,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::iter::Peekable;
 use std::str::Chars;
 
+use super::Budget;
 use super::budget::Work;
-use super::{Budget, items};
 use crate::json::Node;
 
 const MAX_STATES: usize = 4096;
@@ -63,7 +63,8 @@ fn one_of(choices: Node<'_>) -> Regex {
     let literal = |value: &str| {
         Regex::Sequence(value.chars().map(|c| Regex::Class(vec![(c.into(), c.into())])).collect())
     };
-    let strings = items(choices).filter(|choice| !choice.is_null()).filter_map(|choice| choice.text().ok());
+    let strings =
+        choices.items_or_empty().filter(|choice| !choice.is_null()).filter_map(|choice| choice.text().ok());
     Regex::Sequence(vec![
         Regex::Start,
         Regex::Choice(strings.map(|text| literal(&text)).collect()),

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Step;
 use super::cel::KeptRules;
-use super::{Step, is_true, items};
 use crate::json::Node;
 
 pub const RESOURCE_MEMBERS: [&str; 3] = ["apiVersion", "kind", "metadata"];
@@ -54,7 +54,7 @@ impl<'a> Schema<'a> {
                 "items" => schema.items = value,
                 "additionalProperties" if value.raw() != "false" => schema.additional = value,
                 "required" => schema.required = value,
-                "x-kubernetes-preserve-unknown-fields" => schema.keeps_unknown |= is_true(value),
+                "x-kubernetes-preserve-unknown-fields" => schema.keeps_unknown |= value.is_true(),
                 _ => schema.has_constraints = true,
             }
         }
@@ -87,7 +87,7 @@ impl<'a> Schema<'a> {
 
     /// `integer or string`, a type, or empty for any value.
     pub fn type_name(&self) -> Cow<'a, str> {
-        match self.has_constraints && is_true(self.node.get("x-kubernetes-int-or-string")) {
+        match self.has_constraints && self.node.get("x-kubernetes-int-or-string").is_true() {
             true if self.kind.is_null() => "integer or string".into(),
             _ => self.kind.text_or_empty(),
         }
@@ -102,14 +102,14 @@ impl<'a> Schema<'a> {
 
     pub fn required_names(&self) -> BTreeSet<Cow<'a, str>> {
         let mut names = BTreeSet::new();
-        names.extend(items(self.required).filter_map(|name| name.text().ok()));
+        names.extend(self.required.items_or_empty().filter_map(|name| name.text().ok()));
         names
     }
 
     /// The API server knows the members of [`RESOURCE_MEMBERS`] in a resource, whether or not its schema names them.
     pub fn implies_member(&self, name: &str) -> bool {
         RESOURCE_MEMBERS.contains(&name)
-            && (self.is_root || is_true(self.node.get("x-kubernetes-embedded-resource")))
+            && (self.is_root || self.node.get("x-kubernetes-embedded-resource").is_true())
     }
 }
 

@@ -9,7 +9,7 @@ use super::cel::{self, KeptRules};
 use super::definition::Version;
 use super::schema::{Place, RESOURCE_MEMBERS, Schema};
 use super::wording::{self, RATCHETING, UNPROVED};
-use super::{Change, Class, Concerns, Effect, Step, constraints, is_true};
+use super::{Change, Class, Concerns, Effect, Step, constraints};
 use crate::json::push_key;
 
 /// What a visit to one field takes of the room, in which a byte of a finding counts as one.
@@ -283,10 +283,10 @@ impl<'a> Walk<'_, 'a> {
                     let message = changes("a manifest that leaves the field out gives another object");
                     (effect, Concerns::Absent, message)
                 }
-                "nullable" if is_true(before) && !new.node.is_null() => {
+                "nullable" if before.is_true() && !new.node.is_null() => {
                     (Effect::ChangesMeaning, Concerns::Null, changes("stored nulls are dropped"))
                 }
-                "nullable" if is_true(after) && !old.node.get("default").is_null() => {
+                "nullable" if after.is_true() && !old.node.get("default").is_null() => {
                     (Effect::ChangesDefault, Concerns::Set, changes("a null no longer gets the default"))
                 }
                 cel::RULES => {

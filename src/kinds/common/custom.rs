@@ -228,12 +228,11 @@ impl CustomPodSet {
             self.templates().next().map_or((Shape::Template, ""), |((_, shape), path)| (shape, path));
         PodSetPaths {
             label: if self.each.is_empty() { path } else { self.each.rsplit('.').next().unwrap_or_default() },
-            each: &self.each,
             count: Paths::Custom(&self.count),
             default_count: self.default_count.map_or(1, i64::from),
             max_count: &self.max_count,
             copies: Paths::Custom(&self.copies),
-            ..pods(path).shaped(shape)
+            ..pods(path).shaped(shape).each_member(&self.each)
         }
     }
 

@@ -147,10 +147,10 @@ impl<'a> Workload<'a> {
         let (mut time, keys) = (RunTime::default(), Vec::from_iter(ending.deadline.split('.')));
         let starts = match ending.each {
             _ if ending.deadline.is_empty() => Vec::new(),
-            "" => vec![(String::new(), self.object.clone())],
-            each => self.object.at(each)?.items("")?,
+            "" => vec![self.object.clone()],
+            each => self.object.at(each)?.items()?.collect(),
         };
-        for (_, start) in starts {
+        for start in starts {
             let holder = start.node.at(keys.split_last().map_or(&[], |(_, above)| above))?;
             time.keeps_pods = (ending.keeps_pods)(holder);
             time.template_reference =

@@ -48,14 +48,16 @@ impl<'a> Field<'a> {
         Self { node, path }
     }
 
-    /// The items of a list, each with the text under `name_key` or else its position as its name.
-    pub fn items(&self, name_key: &str) -> Result<Vec<(String, Self)>, Error> {
-        let item = |(position, node): (usize, Node<'a>)| {
-            let name = node.get(name_key).text().ok().filter(|name| !name.is_empty());
-            let name = name.map_or_else(|| position.to_string(), String::from);
-            (name, Self { node, path: format!("{}[{position}]", self.path) })
-        };
-        Ok(self.node.items()?.enumerate().map(item).collect())
+    /// The items of a list.
+    pub fn items(&self) -> Result<impl Iterator<Item = Self> + use<'a>, Error> {
+        let path = self.path.clone();
+        Ok(self.node.items()?.enumerate().map(move |(at, node)| Self { node, path: format!("{path}[{at}]") }))
+    }
+
+    /// What a message calls an item of a list: the text under `key`, or else its position.
+    pub fn name(&self, key: &str, position: usize) -> String {
+        let name = self.node.get(key).text_or_empty();
+        if name.is_empty() { position.to_string() } else { name.into() }
     }
 
     /// The members of an object, in key order.
@@ -66,15 +68,6 @@ impl<'a> Field<'a> {
             .into_iter()
             .map(|(key, node)| (key.to_string(), self.child(&key, node)))
             .collect())
-    }
-
-    /// The items of a list or the members of an object.
-    pub fn entries(&self, name_key: &str) -> Result<Vec<(String, Self)>, Error> {
-        match self.node.kind() {
-            Kind::Object => self.members(),
-            Kind::List | Kind::Null => self.items(name_key),
-            _ => Err(self.node.mistyped("a list or an object")),
-        }
     }
 
     pub fn is_set(&self) -> bool {

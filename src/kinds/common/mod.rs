@@ -23,7 +23,7 @@ pub mod prelude {
     pub use super::row::{GpuAlias, NamedDevice, Reference, Revision, Row, kind, of};
     pub use super::size::{Pods, Size, SizeError, Surge, div_ceil, largest};
     pub use super::template::{Shape, Template, add_devices};
-    pub use super::workload::{PodSet, Workload};
+    pub use super::workload::{Budget, PodSet, Workload};
     pub use crate::json::{Error, Node};
     pub use crate::k8s::ApiResource;
     pub use crate::k8s::pod_resources::{Container, PodResources};

@@ -8,8 +8,10 @@ use super::template::Shape;
 pub struct PodSetPaths<'a> {
     /// What a message calls the set. With `each`, the item's name or key follows it.
     pub label: &'a str,
-    /// A list or a map with one set in each item. The other paths, except `copies`, then start at the item.
+    /// A list with one set in each item. The other paths, except `copies`, then start at the item.
     pub each: &'a str,
+    /// Whether `each` may lead to a map too.
+    pub takes_a_map: bool,
     /// The member that holds an item's name.
     pub name_key: &'a str,
     pub template: TemplatePath<'a>,
@@ -62,6 +64,7 @@ pub const fn pods(path: &str) -> PodSetPaths<'_> {
     PodSetPaths {
         label: "",
         each: "",
+        takes_a_map: false,
         name_key: "name",
         template: Shape::Template.at(path),
         overlays: &[],
@@ -93,6 +96,10 @@ impl<'a> PodSetPaths<'a> {
 
     pub const fn each(self, each: &'a str) -> Self {
         Self { each, ..self }
+    }
+
+    pub const fn each_member(self, map: &'a str) -> Self {
+        Self { each: map, takes_a_map: true, ..self }
     }
 
     pub const fn shaped(self, shape: Shape) -> Self {

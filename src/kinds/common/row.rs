@@ -4,7 +4,7 @@ use super::ending::Ending;
 use super::lookup::Lookup;
 use super::paths::{PodSetPaths, PodSets};
 use super::size::{Size, SizeError};
-use super::workload::{PodSet, Workload};
+use super::workload::{Budget, PodSet, Workload};
 use crate::json::{Error, Node};
 use crate::k8s::{ApiResource, Quantity};
 
@@ -66,7 +66,7 @@ pub struct Kind<'a> {
 
 pub type Row = Kind<'static>;
 
-pub type MoreSets = fn(&mut Workload<'_>) -> Result<(), Error>;
+pub type MoreSets = fn(&mut Workload<'_>, &mut Budget) -> Result<(), Error>;
 
 pub type Reader = for<'a> fn(&Workload<'a>, &Lookup<'a, '_>) -> Result<Size<'a>, SizeError>;
 

@@ -25,7 +25,9 @@ pub enum Shape {
     Container,
     /// Only the `limits` and `requests` of one container.
     Resources,
-    /// The same, written out from a device that the workload names in a form of its own. No row has this shape.
+    /// The same for several containers, each of which gets the limits and a share of the requests.
+    Shares,
+    /// The `limits` of one container, written out from a device that the workload names in a form of its own. No row has this shape.
     NamedDevice,
 }
 
@@ -63,7 +65,7 @@ impl<'a> Template<'a> {
         match self.shape {
             Shape::Template | Shape::PodSpec => self.spec_path("containers"),
             Shape::Container => self.spec_path("resources"),
-            Shape::Resources | Shape::NamedDevice => self.path.clone(),
+            Shape::Resources | Shape::Shares | Shape::NamedDevice => self.path.clone(),
         }
     }
 
@@ -72,7 +74,7 @@ impl<'a> Template<'a> {
         match self.shape {
             Shape::Template | Shape::PodSpec => PodResources::read(self.spec()?),
             Shape::Container => Container::read(self.node).map(PodResources::of_container),
-            Shape::Resources | Shape::NamedDevice => {
+            Shape::Resources | Shape::Shares | Shape::NamedDevice => {
                 Container::with_resources(self.node).map(PodResources::of_container)
             }
         }

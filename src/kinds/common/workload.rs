@@ -9,10 +9,32 @@ use super::paths::PodSetPaths;
 use super::row::Kind;
 use super::size::{Pods, Size, SizeError};
 use super::template::Template;
-use crate::json::{Edits, Error, Node};
+use crate::json::{Edits, Error, Kind as Json, Node};
 
-/// Each costs a few kB while it is counted. The limit also holds for the workloads that one wraps, taken together.
+/// Each costs a few kB while it is counted. A wrapped object and a container in a list of overlays count as one too.
 const MAX_POD_SETS: usize = 20_000;
+
+/// Each template has a copy of the path of what holds it. Only wrapped objects and inline steps nest without end.
+const MAX_NESTED_PATH: usize = 200;
+
+/// Counts the Pod sets of one reading, those of wrapped workloads included.
+#[derive(Default)]
+pub struct Budget(usize);
+
+impl Budget {
+    /// Counts one more set in `holder`.
+    pub fn take(&mut self, holder: &Field<'_>) -> Result<(), Error> {
+        self.0 += 1;
+        let problem = match self.0 > MAX_POD_SETS {
+            true => format!("has more than the limit of {MAX_POD_SETS} Pod sets"),
+            false if holder.path.len() > MAX_NESTED_PATH => {
+                format!("nests past the limit of {MAX_NESTED_PATH} characters in a path")
+            }
+            false => return Ok(()),
+        };
+        Err(holder.node.error(format_args!("the workload {problem}; split it up")))
+    }
+}
 
 #[derive(Clone)]
 pub struct Workload<'a> {
@@ -48,67 +70,82 @@ pub struct Wrapped<'a> {
 impl<'a> Kind<'a> {
     /// Follows the row's paths into `object`. `kinds` are those that a wrapped object may have.
     pub fn read(self, object: Node<'a>, kinds: &'a Kinds<'a>) -> Result<Workload<'a>, Error> {
-        self.read_at(Field::root(object), kinds, &mut 0)
+        self.read_at(Field::root(object), kinds, &mut Budget::default())
     }
 
-    /// `total` counts the Pod sets so far.
     fn read_at(
         self,
         object: Field<'a>,
         kinds: &'a Kinds<'a>,
-        total: &mut usize,
+        budget: &mut Budget,
     ) -> Result<Workload<'a>, Error> {
         let (mut sets, mut wrapped) = (Vec::new(), Vec::new());
-        self.pod_sets.iter().try_for_each(|paths| paths.read(&object, &mut sets))?;
-        if let Some((list, key)) = self.wraps {
-            let items = match list {
-                "" => vec![(String::new(), object.clone())],
-                _ => object.at(list)?.items("")?,
-            };
-            for (_, item) in items {
-                let object = item.at(key)?;
-                let [api_version, kind] = object.node.fields(["apiVersion", "kind"])?;
-                let kind = kinds.find(&api_version.text()?, &kind.text()?)?;
-                let workload = kind.map(|kind| kind.read_at(object.clone(), kinds, total)).transpose()?;
-                wrapped.push(Wrapped { item, object, workload });
-            }
+        self.pod_sets.iter().try_for_each(|paths| paths.read(&object, &mut sets, budget))?;
+        let mut unwrap = |item: Field<'a>, key| {
+            budget.take(&object)?;
+            let object = item.at(key)?;
+            let [api_version, kind] = object.node.fields(["apiVersion", "kind"])?;
+            let kind = kinds.find(&api_version.text()?, &kind.text()?)?;
+            let workload = kind.map(|kind| kind.read_at(object.clone(), kinds, budget)).transpose()?;
+            wrapped.push(Wrapped { item, object, workload });
+            Ok::<_, Error>(())
+        };
+        match self.wraps {
+            Some(("", key)) => unwrap(object.clone(), key)?,
+            Some((list, key)) => object.at(list)?.items()?.try_for_each(|item| unwrap(item, key))?,
+            None => {}
         }
         let mut workload = Workload { kind: self, object, sets, wrapped };
-        self.more_sets.map_or(Ok(()), |find| find(&mut workload))?;
-        *total += workload.sets.len();
-        check_total(*total, &workload.object).map(|()| workload)
+        self.more_sets.map_or(Ok(()), |find| find(&mut workload, budget)).map(|()| workload)
     }
-}
-
-fn check_total(sets: usize, object: &Field<'_>) -> Result<(), Error> {
-    let message =
-        format_args!("the workload has more than the limit of {MAX_POD_SETS} Pod sets; split it up");
-    if sets > MAX_POD_SETS { Err(object.node.error(message)) } else { Ok(()) }
 }
 
 impl<'a> PodSetPaths<'a> {
     /// Adds the sets that these paths lead to.
-    pub(in crate::kinds) fn read(self, object: &Field<'a>, sets: &mut Vec<PodSet<'a>>) -> Result<(), Error> {
-        let mut add = |name: String, item: Field<'a>| {
-            check_total(sets.len() + 1, object)?;
+    pub(in crate::kinds) fn read(
+        self,
+        object: &Field<'a>,
+        sets: &mut Vec<PodSet<'a>>,
+        budget: &mut Budget,
+    ) -> Result<(), Error> {
+        let mut add = |name: &str, item: Field<'a>| {
+            budget.take(object)?;
             let mut templates = Vec::with_capacity(1 + self.overlays.len());
             for place in self.templates() {
                 let field = item.at(place.path)?;
-                let template = |Field { node, path }| Template { node, path, shape: place.shape };
-                if place.is_list {
-                    templates.extend(field.items("")?.into_iter().map(|(_, item)| template(item)));
-                } else {
-                    templates.push(template(field));
+                let mut push =
+                    |Field { node, path }| templates.push(Template { node, path, shape: place.shape });
+                match place.is_list {
+                    true => {
+                        field.items()?.try_for_each(|listed| budget.take(object).map(|()| push(listed)))?
+                    }
+                    false => push(field),
                 }
             }
+            let name = if name.is_empty() {
+                self.label.into()
+            } else {
+                [self.label, " ", name].concat().trim_start().into()
+            };
             sets.push(PodSet { name, paths: self, item, templates: templates.into() });
             Ok(())
         };
         if self.each.is_empty() {
-            return add(self.label.into(), object.clone());
+            return add("", object.clone());
         }
-        let mut items = object.at(self.each)?.entries(self.name_key)?.into_iter();
-        items.try_for_each(|(name, item)| add([self.label, " ", &name].concat().trim_start().into(), item))
+        let all = object.at(self.each)?;
+        match all.node.kind() {
+            Json::Object if self.takes_a_map => {
+                all.members()?.into_iter().try_for_each(|(key, item)| add(&key, item))
+            }
+            Json::Bool | Json::Number | Json::String if self.takes_a_map => {
+                Err(all.node.mistyped("a list or an object"))
+            }
+            _ => all
+                .items()?
+                .enumerate()
+                .try_for_each(|(position, item)| add(&item.name(self.name_key, position), item)),
+        }
     }
 }
 

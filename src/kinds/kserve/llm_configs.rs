@@ -36,7 +36,7 @@ pub fn layers<'a>(
         config => Ok(config),
     };
     let (mut layers, mut names) = (Layers { under: Vec::new(), top: service.clone() }, BTreeSet::new());
-    for (_, reference) in service.at("spec.baseRefs")?.items("")?.into_iter().rev() {
+    for reference in Vec::from_iter(service.at("spec.baseRefs")?.items()?).into_iter().rev() {
         let field = reference.at("name")?;
         let name = field.node.text()?;
         if names.insert(name.clone()) {

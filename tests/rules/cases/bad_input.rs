@@ -169,7 +169,7 @@ fn so_do_the_resources_that_each_job_of_a_runtime_gets() {
 fn many_short_names_count_as_much_as_usual_ones() {
     let limits = Value::from_iter(('a'..='t').map(|name| (name.to_string(), 1)));
     let options = json!({"collectorOptions": {"resources": {"limits": limits}}});
-    let [stored, fits, over] = [6_094, 6_095, 19_000].map(|groups| {
+    let [stored, fits, over] = [6_239, 6_240, 19_000].map(|groups| {
         let spec = json!({"historyServerOptions": options, "workerGroupSpecs": vec![json!({}); groups]});
         object("ray.io/v1", "RayCluster", spec)
     });
@@ -177,6 +177,20 @@ fn many_short_names_count_as_much_as_usual_ones() {
     validate(&update(&stored, &fits), &settings).passes();
     validate(&update(&over, &merged(&over, &json!({"spec": {"rayVersion": "3"}}))), &settings)
         .is_denied(403, "limit of 3 MiB");
+}
+
+#[test]
+fn inline_steps_just_under_and_over_the_limits() {
+    let workflow = |depth, innermost: Value| {
+        let template = (0..depth).fold(innermost, |inner, _| json!({"dag": {"tasks": [{"inline": inner}]}}));
+        create(&object("argoproj.io/v1alpha1", "Workflow", json!({"templates": [template]})))
+    };
+    let tasks = json!({"dag": {"tasks": vec![json!({}); 450_000]}});
+    validate(&workflow(9, tasks.clone()), &json!({})).passes();
+    validate(&workflow(10, tasks), &json!({})).is_denied(400, "limit of 200 characters");
+    let sidecars = |count| json!({"sidecars": vec![json!({}); count]});
+    validate(&workflow(9, sidecars(19_988)), &json!({})).passes();
+    validate(&workflow(9, sidecars(19_989)), &json!({})).is_denied(400, "limit of 20000 Pod sets");
 }
 
 #[test]

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use rstest::rstest;
 use serde_json::{Value, json};
 
-use super::workload_sizes::{cap, object, recorded_sizes};
+use super::workload_sizes::{cap, object, recorded_sizes, rule};
 use crate::support::*;
 
 const TYPO: &str = "typo.example/gpu";
@@ -69,4 +70,64 @@ fn a_denial_names_the_resources_of_rays_autoscaler_only_if_it_runs() {
         let cluster = object("ray.io/v1", "RayCluster", spec);
         validate(&create(&cluster), &cap("cpu", 1)).is_denied(403, &format!("{field}.limits.cpu: "));
     }
+}
+
+fn wrapper(spec: Value, paths: &[&str]) -> Value {
+    let sets = Value::from_iter(paths.iter().map(|path| json!({"path": path})));
+    let component = json!({"template": object("example.com/v1", "Fleet", spec), "podSets": sets});
+    object("workload.codeflare.dev/v1beta2", "AppWrapper", json!({"components": [component]}))
+}
+
+#[rstest]
+#[case::requests_that_two_steps_share("tekton.dev/v1", "TaskRun", json!({
+    "computeResources": {"requests": {"example.com/gpu": 2}, "limits": {"example.com/gpu": 1}}, "taskSpec": {"steps": [{}, {}]},
+}))]
+#[case::a_default_variable_beside_a_request("argoproj.io/v1alpha1", "Workflow", json!({
+    "templateDefaults": {"container": {"env": [{"name": "NVIDIA_VISIBLE_DEVICES", "value": "all"}]}},
+    "templates": [{"container": container(&json!({"example.com/gpu": 1}))}],
+}))]
+#[case::a_collector_that_is_not_used("kubeflow.org/v1beta1", "Experiment", json!({
+    "metricsCollectorSpec": {"collector": {"kind": "StdOut", "customCollector": container(&json!({"example.com/typo": 1}))}},
+}))]
+fn a_part_of_a_valid_pod_is_not_judged_alone(
+    #[case] api_version: &str,
+    #[case] kind: &str,
+    #[case] spec: Value,
+) {
+    let alias = json!({"name": "example.com/gpu", "resource": "nvidia.com/gpu", "exclusive": true});
+    let settings = json!({"aliasDomains": ["example.com"], "deviceAliases": [alias]});
+    validate(&create(&object(api_version, kind, spec)), &settings).passes();
+}
+
+#[test]
+fn a_declared_pod_set_is_read_like_any_other() {
+    let typo = wrapper(json!({"a": [pod(&json!({TYPO: 1}))]}), &["template.spec.gone", "template.spec.a[0]"]);
+    validate(&create(&typo), &json!({"aliasDomains": ["typo.example"]}))
+        .is_denied(403, "spec.components[0].template.spec.a[0].spec.containers[0]");
+
+    let template = json!({"spec": {"volumes": [{"persistentVolumeClaim": {"claimName": "data"}}]}});
+    let judge = |own: &str| {
+        let spec = json!({"a": template, "volumeClaimTemplates": [{"metadata": {"name": own}}]});
+        validate_in(
+            &[],
+            &create(&wrapper(spec, &["template.spec.a"])),
+            &rule(&json!({"requireDependencies": true})),
+        )
+    };
+    judge("data").passes();
+    judge("other").is_denied(403, "PersistentVolumeClaim data");
+
+    let with_sets = |count| create(&wrapper(json!({"a": {}}), &vec!["template.spec.a"; count]));
+    assert!(validate(&with_sets(32), &cap(TYPO, 0)).accepted());
+    validate(&with_sets(33), &cap(TYPO, 0)).is_denied(400, "at most 32 Pod sets");
+}
+
+#[test]
+fn a_stored_workload_that_cannot_be_read_can_lose_its_finalizer() {
+    let run = object("tekton.dev/v1", "TaskRun", json!({"taskSpec": {"steps": {"a": {}}}}));
+    let held = merged(&run, &json!({"metadata": {"finalizers": ["example.com/hold"]}}));
+    validate(&create(&run), &json!({})).is_denied(400, "spec.taskSpec.steps: expected a list");
+    validate(&update(&held, &run), &json!({})).passes();
+    validate(&update(&run, &merged(&run, &json!({"spec": {"retries": 1}}))), &json!({}))
+        .is_denied(400, "expected a list");
 }

@@ -115,6 +115,14 @@ fn an_older_template_whose_claim_cannot_be_read_is_not_passed_over() {
 }
 
 #[test]
+fn an_older_template_that_is_malformed_does_not_hold_back_its_fix() {
+    let stored = merged(&web(1, 1), &json!({"status": {"replicas": 2}}));
+    let template = json!({"template": {"metadata": {"annotations": {"gpu-fraction": "half"}}}});
+    let request = update(&stored, &with_spec(&stored, json!({"replicas": 2})));
+    validate_in(&[with_spec(&replica_set("1", 1, 0), template)], &request, &cap(GPU, 4)).passes();
+}
+
+#[test]
 fn a_finished_rollout_costs_no_read_but_its_template_counts() {
     validate(&update(&web(1, 1), &with_spec(&web(4, 1), json!({"paused": true}))), &cap(GPU, 4)).passes();
     validate(&update(&web(1, 4), &web(1, 1)), &cap(GPU, 4)).passes();

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::subject::{Presence, Subject};
 use super::syntax::{Id, Macro, Op, Term, Terms};
-use crate::crd_approval::changes::{Budget, items};
+use crate::crd_approval::changes::Budget;
 use crate::json::Kind;
 
 /// What one step of an evaluation takes from the budget.
@@ -256,14 +256,15 @@ impl Case<'_, '_> {
         let subject = self.model.subject(value)?;
         let ((least, most), choices) = (subject.sizes(), subject.old.node.get("enum"));
         self.budget.spend(choices.raw().len() / 32)?;
-        let is_listed = choices.is_empty() || items(choices).any(|choice| choice.is(text));
+        let is_listed = choices.is_empty() || choices.items_or_empty().any(|choice| choice.is(text));
         if !is_listed || !(least..=most).contains(&(text.chars().count() as f64)) {
             return Some(false);
         }
         let is_other_text = |&(other, id, is): &(Id, Id, bool)| {
             id == value && !is && matches!(self.model.terms.op(other), Op::Text(_))
         };
-        (self.pairs(Op::Equal).filter(is_other_text).count() + 1 == items(choices).count()).then_some(true)
+        (self.pairs(Op::Equal).filter(is_other_text).count() + 1 == choices.items_or_empty().count())
+            .then_some(true)
     }
 
     fn less(&mut self, left: Id, right: Id) -> Result<bool, Stop> {

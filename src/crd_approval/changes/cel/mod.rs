@@ -13,7 +13,7 @@ use self::subject::{Subject, unescaped};
 use self::syntax::{Id, Op, tokens};
 use super::schema::Place;
 use super::wording::{UNPROVED, shortened, shortened_pair};
-use super::{Budget, Step, is_true, items};
+use super::{Budget, Step};
 use crate::json::{Node, quote};
 
 pub const RULES: &str = "x-kubernetes-validations";
@@ -29,9 +29,9 @@ struct Rule<'a> {
 
 impl<'a> Rule<'a> {
     fn all(schema: Node<'a>) -> impl Iterator<Item = Self> {
-        items(schema.get(RULES)).map(|rule| Self {
+        schema.get(RULES).items_or_empty().map(|rule| Self {
             text: rule.get("rule").text_or_empty(),
-            is_old_optional: is_true(rule.get("optionalOldSelf")),
+            is_old_optional: rule.get("optionalOldSelf").is_true(),
         })
     }
 

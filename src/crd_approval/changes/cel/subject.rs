@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::crd_approval::changes::is_true;
 use crate::crd_approval::changes::schema::Schema;
 use crate::json::Node;
 
@@ -58,7 +57,7 @@ impl<'a> Subject<'a> {
         let old = earlier.unwrap_or(unknown);
         let [old_default, new_default] =
             [before, after].map(|own| own.unwrap_or(unknown.node).get("default"));
-        let is_nullable = is_true(old.node.get("nullable"));
+        let is_nullable = old.node.get("nullable").is_true();
         let presence = match earlier {
             None if after.is_none() => Presence::Sometimes,
             None if new_default.is_null() => Presence::Never,
@@ -77,7 +76,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn is(&self, keyword: &str) -> bool {
-        is_true(self.old.node.get(keyword))
+        self.old.node.get(keyword).is_true()
     }
 
     /// The value of the first of `keywords` that the old schema has.
