@@ -12,6 +12,7 @@ setup_file() {
   serve_kind ray.io v1 RayCluster
   serve_kind kubeflow.org v1 PyTorchJob
   serve_kind trainer.kubeflow.org v1alpha1 TrainJob
+  serve_kind tekton.dev v1 TaskRun
   serve_kind serving.kserve.io v1beta1 InferenceService
   { echo settings: && sed 's/^/  /' "$RECIPES/settings.yaml"; } >"$WORK/values.yaml"
   enforce -f "$WORK/values.yaml" --set-json 'settings.workloadKinds=[{"apiVersion": "example.com/v1", "kind": "Fleet",
@@ -68,6 +69,9 @@ operators() {
   pod "$NS" job "$1" | jq -c '{spec} as $pod | .spec.containers[0].resources as $resources | {metadata} + (
     {apiVersion: "ray.io/v1", kind: "RayCluster", spec: {headGroupSpec: null, workerGroupSpecs: [{template: {spec: {containers:
       [{resources: {limits: null}}]}}}, {template: $pod}]}},
+    {apiVersion: "ray.io/v1", kind: "RayCluster", metadata: {name: "sidecar"}, spec: {autoscalerOptions: {resources: $resources}}},
+    {apiVersion: "tekton.dev/v1", kind: "TaskRun", spec: {taskSpec: {steps: [{}, {computeResources: $resources}]}}},
+    {apiVersion: "tekton.dev/v1", kind: "TaskRun", metadata: {name: "whole"}, spec: {computeResources: $resources}},
     {apiVersion: "kubeflow.org/v1", kind: "PyTorchJob", spec: {pytorchReplicaSpecs: {Worker: {template: $pod}}}},
     {apiVersion: "trainer.kubeflow.org/v1alpha1", kind: "TrainJob", spec: {trainer: {resourcesPerNode: $resources}}},
     {apiVersion: "serving.kserve.io/v1beta1", kind: "InferenceService", spec: {predictor: {model: {resources: $resources}}}},
