@@ -147,10 +147,11 @@ store_before_the_policies() {
 @test "without RBAC, a request under exclusive says what was not checked" {
   kubectl apply -f "$FIXTURES/accounts.yaml"
   use_rules -- --set-json "$EXCLUSIVE"
-  revoke_chart_rights
   expect_held replicaset-controller
   create claim_template "$NS" own gpu.example.com 1
+  # With Kubewarden's controller this upgrades the chart, which would grant the rights again.
   store_before_the_policies sized Deployment web 1 1
+  revoke_chart_rights
   eventually "$PATIENCE" prints 'under another name, which was not checked' dry_run with_claim own pod "$NS" direct
   denied_by devices 'NVIDIA_VISIBLE_DEVICES gives' dry_run with_variable pod "$NS" direct
   prints 'whether the new Pods will be admitted was not checked' as_editor scale deployment/web --replicas 2
