@@ -173,7 +173,7 @@ pub fn naming<'a>(settings: super::Settings<'a>, rule: &str) -> impl Iterator<It
     let section = rule.split('/').next().unwrap_or_default();
     let is_named = move |listed: Node<'_>| listed.is(rule) || listed.is(section);
     let all = settings.section(SECTION).items_or_empty();
-    all.filter(move |source| source.get("rules").items().is_ok_and(|mut rules| rules.any(is_named)))
+    all.filter(move |source| source.get("rules").items_or_empty().any(is_named))
 }
 
 /// Turns each denial that an exception lifts into a warning.

@@ -65,7 +65,7 @@ pub fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
 /// A stored object that cannot be read must still be able to lose its finalizers.
 fn keeps_its_spec(cx: Context<'_>) -> bool {
     let (Ok(Some(old)), Ok(new)) = (cx.request.previous(), cx.request.object()) else { return false };
-    old.all_pairs(new, &["metadata", "status"], &|old, new| old.same_as(new))
+    old.same_except(new, &["metadata", "status"])
 }
 
 /// A workload, with each device that it names outside its templates written as a container's resources.

@@ -9,7 +9,7 @@ use super::schema::STATUS_ITEMS;
 use super::script::{self, Script};
 use super::{Dependency, Interpreters, Operation, dependencies, dependencies_of};
 use crate::admission::{Code, Failure};
-use crate::json::{self, Edits, Node};
+use crate::json::{self, Node};
 use crate::kinds::{Kind, Workload};
 
 /// The interpreter of one kind. Each operation fails unless it is supported.
@@ -125,9 +125,7 @@ impl<'a> Interpreter<'a> {
             return self.all.engine.call(script, &[object.raw(), &count], script::object);
         }
         let path = self.kind.as_ref().and_then(Kind::count_path).ok_or_else(|| unsupported(operation))?;
-        let mut edits = Edits::default();
-        edits.set_path(object, &Vec::from_iter(path.split('.')), &count)?;
-        Ok(edits.apply(object))
+        Ok(object.with_path(path, &count)?)
     }
 
     /// The JSON text of `desired` with what it must keep of `observed`, and all else as it was.

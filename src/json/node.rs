@@ -362,6 +362,11 @@ impl<'a> Node<'a> {
         ours.keys().eq(theirs.keys()) && ours.values().zip(theirs.values()).all(|(a, b)| test(*a, *b))
     }
 
+    /// Whether two objects differ in nothing but the members `keys`.
+    pub(crate) fn same_except(self, other: Node<'_>, keys: &[&str]) -> bool {
+        self.all_pairs(other, keys, &|ours, theirs| ours.same_as(theirs))
+    }
+
     /// [`Self::is`], for a caller that already has this value's token.
     #[inline(always)]
     fn token_is(self, token: Token, text: &str) -> bool {

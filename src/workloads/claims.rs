@@ -118,13 +118,14 @@ impl<'r, 'a> Claims<'r, 'a> {
     }
 
     fn demand(&self, set: &Pods<'a>, claim: &Claim, usage: &mut Usage<'a>) -> Result<ClaimDemand, SizeError> {
-        let units = |count| Quantity::count(count);
         let aliases = match claim {
             Claim::Template(name) => self.aliases.giving(&Target::ClaimTemplate(name.clone())),
             Claim::Shared(_) => &[],
         };
-        let mut demand =
-            ClaimDemand { whole: Amount { names: aliases.into(), quantity: units(1) }, requests: None };
+        let mut demand = ClaimDemand {
+            whole: Amount { names: aliases.into(), quantity: Quantity::count(1) },
+            requests: None,
+        };
         if !self.are_capped {
             return Ok(demand);
         }
@@ -136,7 +137,7 @@ impl<'r, 'a> Claims<'r, 'a> {
         };
         match requests {
             Ok(requests) => {
-                let amount = |(class, count)| self.amount(class, units(count));
+                let amount = |(class, count)| self.amount(class, Quantity::count(count));
                 demand.requests = Some(
                     requests.into_iter().map(|request| request.into_iter().map(amount).collect()).collect(),
                 );

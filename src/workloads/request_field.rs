@@ -45,7 +45,7 @@ pub fn find(cluster: &Cluster<'_>, set: &Pods<'_>, cap: &Cap) -> (String, &'stat
 fn resources<'a>(template: &Template<'a>) -> impl Iterator<Item = Node<'a>> {
     let (node, spec) = (template.node, template.spec().unwrap_or(template.node.absent()));
     let containers =
-        ["containers", "initContainers"].into_iter().flat_map(move |list| spec.get(list).items());
+        ["containers", "initContainers"].into_iter().flat_map(move |list| spec.get(list).items_or_empty());
     let own = if template.shape == Shape::Container { node.get("resources") } else { node };
-    containers.flatten().map(|one| one.get("resources")).chain((!template.has_spec()).then_some(own))
+    containers.map(|one| one.get("resources")).chain((!template.has_spec()).then_some(own))
 }

@@ -2,18 +2,13 @@
 
 use crate::json::{Kind, Node};
 
-/// Whether two objects differ in nothing but the members `keys`.
-fn same_except(old: Node<'_>, new: Node<'_>, keys: &[&str]) -> bool {
-    old.all_pairs(new, keys, &|old, new| old.same_as(new))
-}
-
 /// Whether an update touches only what garbage collection and the API server keep in `metadata`.
 pub fn is_bookkeeping(old: Node<'_>, new: Node<'_>) -> bool {
     const KEYS: [&str; 5] =
         ["finalizers", "ownerReferences", "managedFields", "resourceVersion", "generation"];
     let metadata = old.field("metadata").ok().zip(new.field("metadata").ok());
-    same_except(old, new, &["metadata", "status"])
-        && metadata.is_some_and(|(old, new)| same_except(old, new, &KEYS))
+    old.same_except(new, &["metadata", "status"])
+        && metadata.is_some_and(|(old, new)| old.same_except(new, &KEYS))
 }
 
 /// Whether an update lets a terminating object go, or outside `metadata` only lowers whole numbers.
@@ -22,7 +17,7 @@ pub fn is_harmless(old: Node<'_>, new: Node<'_>) -> bool {
         |object: Node<'_>| Some(object.at(&["metadata", "finalizers"]).ok()?.items().ok()?.count());
     let terminating = old.at(&["metadata", "deletionTimestamp"]).is_ok_and(|time| !time.is_null());
     terminating && finalizers(new) < finalizers(old)
-        || same_except(old, new, &["metadata", "status", "spec"])
+        || old.same_except(new, &["metadata", "status", "spec"])
             && matches!((old.field("spec"), new.field("spec")), (Ok(old), Ok(new)) if only_lowers_spec(old, new))
 }
 

@@ -94,14 +94,14 @@ impl<'a, 's> Lookup<'a, 's> {
         name: &str,
         read: impl FnOnce(Node<'a>) -> Result<T, E>,
     ) -> Result<T, SizeError> {
-        let (field, object) = (field.into(), format!("the {} {}", resource.kind, quoted(name)));
+        let object = || format!("the {} {}", resource.kind, quoted(name));
         let Some(found) = self.get(resource, None, name)? else {
-            return Err(SizeError::Missing { field, object });
+            return Err(SizeError::Missing { field: field.into(), object: object() });
         };
         read(found).map_err(|error| match error.into() {
             SizeError::Unreadable(error) => SizeError::Reference {
-                field,
-                message: format!("{object} cannot be counted ({error}); correct it"),
+                field: field.into(),
+                message: format!("{} cannot be counted ({error}); correct it", object()),
             },
             error => error,
         })

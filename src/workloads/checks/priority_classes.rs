@@ -25,8 +25,6 @@ impl Check for PriorityClasses {
         let sets = reading.pods.size.sets.iter();
         let elsewhere =
             sets.flat_map(|set| set.referenced.iter().map(|one| (one.node, Some(&set.pod_field))));
-        let advice =
-            if self.0.is_empty() { String::new() } else { format!("use {}, or ", self.0.join(" or ")) };
         let mut found = Vec::new();
         for (holder, reference) in [(reading.object, None)].into_iter().chain(elsewhere) {
             let mut named = Vec::new();
@@ -36,6 +34,11 @@ impl Check for PriorityClasses {
                     continue;
                 }
                 let field = reference.cloned().unwrap_or_else(|| place.path_from(holder));
+                let advice = if self.0.is_empty() {
+                    String::new()
+                } else {
+                    format!("use {}, or ", self.0.join(" or "))
+                };
                 let message = format!(
                     "{rule} does not allow the priority class {} (priorityClasses); {advice}name none",
                     quoted(&class)

@@ -165,16 +165,13 @@ impl<'a> Check<'a> {
         let highest = lineage.links.iter().rev().find_map(|link| Some((link, link.stored?)));
         selection::matches(rule, highest.map_or(self.pod, |(_, stored)| stored), || {
             let counter = Counter::new(self.cluster, Some(&rule.wanted));
-            let own =
-                selection::gets(&counter, &counter.stated_usage(Size::of(vec![Pods::of_pod(self.pod)?]))?);
+            let gets = |size| counter.stated_usage(size).map(|usage| selection::gets(&counter, &usage));
+            let own = gets(Size::of(vec![Pods::of_pod(self.pod)?]))?;
             let Some((link, stored)) = highest.filter(|(link, _)| own < Matches::Yes && link.has_size())
             else {
                 return Ok(own);
             };
-            Ok(own.max(selection::gets(
-                &counter,
-                &counter.stated_usage(counter.size(&link.interpreter, stored)?)?,
-            )))
+            Ok(own.max(gets(counter.size(&link.interpreter, stored)?)?))
         })
     }
 

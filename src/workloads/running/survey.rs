@@ -36,10 +36,10 @@ pub struct Holding<'p> {
 /// Whether a rule that is switched on caps a device.
 pub fn has_device_caps(settings: Settings<'_>) -> bool {
     let rules = settings.section(SECTION).items_or_empty();
-    let caps = rules
+    let mut caps = rules
         .filter(|rule| !rule.get("mode").is("ignore"))
-        .flat_map(|rule| rule.get("maxResources").entries());
-    caps.flatten().any(|(name, _)| name.contains('/'))
+        .flat_map(|rule| rule.get("maxResources").entries_or_empty());
+    caps.any(|(name, _)| name.contains('/'))
 }
 
 /// The workloads of `pods`, which are in the request's namespace, and why some owners could not be followed.

@@ -59,7 +59,7 @@ pub fn assert_total(cluster: &[Value], workload: &Value, resource: &str, total: 
 #[test]
 fn each_recorded_size_is_exact() {
     let cases = recorded_sizes();
-    assert!(cases.len() >= 59);
+    assert_eq!(cases.len(), 59);
     for case in cases {
         for (resource, total) in case["total"].as_object().unwrap() {
             let cluster = case["cluster"].as_array().cloned().unwrap_or_default();
