@@ -5,8 +5,10 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::Context;
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, APIResource, ListMeta, Status};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{APIGroup, ListMeta, Status};
 use kube::api::{GetParams, ListParams};
+use kube::client::ClientBuilder;
+use kube::client::retry::RetryPolicy;
 use kube::core::Request;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -14,13 +16,11 @@ use serde_json::value::RawValue;
 use tidewaiter::host::ReadError;
 use tidewaiter::json::Document;
 use tidewaiter::k8s::names::usual_plural;
+use tower::buffer::BufferLayer;
+use tower::retry::RetryLayer;
 
 /// How many objects one request lists. Only one page is in memory at a time.
 const PAGE: u32 = 250;
-
-/// The pauses before a request is sent again to a server that is busy. kube's own retries go on for minutes.
-const RETRY_PAUSES: [Duration; 3] =
-    [Duration::from_millis(250), Duration::from_secs(1), Duration::from_secs(2)];
 
 pub struct Client {
     client: kube::Client,
@@ -46,18 +46,6 @@ pub struct Page {
     pub items: Vec<Box<RawValue>>,
     #[serde(default)]
     pub metadata: ListMeta,
-}
-
-#[derive(Deserialize)]
-struct Groups {
-    #[serde(deserialize_with = "required_list")]
-    groups: Vec<APIGroup>,
-}
-
-#[derive(Deserialize)]
-struct Resources {
-    #[serde(deserialize_with = "required_list")]
-    resources: Vec<APIResource>,
 }
 
 /// Go may write an empty list as null. An answer without the key is no list at all, and must not pass for an empty one.
@@ -115,51 +103,49 @@ impl Client {
             None => server,
         };
         config.read_timeout = Some(Duration::from_secs(60));
+        // kube's usual retries of a busy server go on for minutes. Its default policy gives up after three.
         config.default_retry = false;
-        let client = runtime.block_on(async { kube::Client::try_from(config) });
-        let client = client.context("cannot use the kubeconfig")?;
+        let client = runtime.block_on(async {
+            let builder = ClientBuilder::try_from(config).context("cannot use the kubeconfig")?;
+            let retries = RetryLayer::new(RetryPolicy::default());
+            anyhow::Ok(builder.with_layer(&BufferLayer::new(1024)).with_layer(&retries).build())
+        })?;
         let mut client = Self { client, resources: Mutex::default(), groups: Vec::new(), runtime };
-        let groups =
-            client.resource("v1", "Pod").and_then(|_| client.read("/apis")?.ok_or(not_found("/apis")));
-        Groups { groups: client.groups } =
-            groups.with_context(|| format!("cannot reach the cluster at {route}"))?;
+        let groups = client
+            .resource("v1", "Pod")
+            .and_then(|_| client.wait(client.client.list_api_groups())?.ok_or(not_found("/apis")));
+        client.groups = groups.with_context(|| format!("cannot reach the cluster at {route}"))?.groups;
         Ok(client)
     }
 
-    /// The body of the answer. `None` if there is no such object or path.
-    fn fetch(&self, request: &http::Request<Vec<u8>>) -> Result<Option<Vec<u8>>, ReadError> {
-        let mut pauses = RETRY_PAUSES.into_iter();
-        loop {
-            let answer = self.runtime.block_on(async {
-                let (head, body) = self.client.send(request.clone().map(Into::into)).await?.into_parts();
-                kube::Result::Ok((head.status, body.collect_bytes().await?))
-            });
-            let (status, body) = answer.map_err(|error: kube::Error| other(error))?;
-            match (status.as_u16(), pauses.next()) {
-                (200, _) => return Ok(Some(body.into())),
-                (404, _) => return Ok(None),
-                (429 | 503 | 504, Some(pause)) => std::thread::sleep(pause),
-                _ => {
-                    let message =
-                        serde_json::from_slice(&body).ok().and_then(|status: Status| status.message);
-                    return Err(ReadError::Other(message.unwrap_or(format!("the server answered {status}"))));
-                }
-            }
+    /// The answer to one of kube's own calls. `None` if there is no such path.
+    fn wait<T>(&self, call: impl Future<Output = kube::Result<T>>) -> Result<Option<T>, ReadError> {
+        match self.runtime.block_on(call) {
+            Err(kube::Error::Api(status)) if status.code == 404 => Ok(None),
+            Err(kube::Error::Api(status)) => Err(ReadError::Other(status.message)),
+            answer => answer.map(Some).map_err(other),
         }
     }
 
+    /// `None` if there is no such object or path. kube's `request` would take the body of a redirect for the answer.
     fn send<T: DeserializeOwned>(&self, request: http::Request<Vec<u8>>) -> Result<Option<T>, ReadError> {
-        let decode = |body: Vec<u8>| {
-            let answer = serde_json::from_slice(&body);
-            answer
-                .with_context(|| format!("cannot read the answer for {}", request.uri().path()))
-                .map_err(other)
-        };
-        self.fetch(&request)?.map(decode).transpose()
-    }
-
-    fn read<T: DeserializeOwned>(&self, path: &str) -> Result<Option<T>, ReadError> {
-        self.send(http::Request::get(path).body(Vec::new()).map_err(other)?)
+        let path = request.uri().path().to_owned();
+        let answer = self.runtime.block_on(async {
+            let (head, body) = self.client.send(request.map(Into::into)).await?.into_parts();
+            kube::Result::Ok((head.status, body.collect_bytes().await?))
+        });
+        let (status, body) = answer.map_err(|error: kube::Error| other(error))?;
+        match status.as_u16() {
+            200 => serde_json::from_slice(&body)
+                .map(Some)
+                .with_context(|| format!("cannot read the answer for {path}"))
+                .map_err(other),
+            404 => Ok(None),
+            _ => {
+                let message = serde_json::from_slice(&body).ok().and_then(|status: Status| status.message);
+                Err(ReadError::Other(message.unwrap_or(format!("the server answered {status}"))))
+            }
+        }
     }
 
     /// `None` if the cluster does not serve the kind. The version `*` stands for the group's preferred one.
@@ -177,15 +163,23 @@ impl Client {
 
     fn discover(&self, api_version: &str) -> Result<Vec<Resource>, ReadError> {
         let path = version_path(api_version);
-        let Some(Resources { resources }) = self.read(&path)? else {
+        let list = match api_version.contains('/') {
+            true => self.wait(self.client.list_api_group_resources(api_version))?,
+            false => self.wait(self.client.list_core_api_resources(api_version))?,
+        };
+        let Some(list) = list else {
             let mut versions =
                 self.groups.iter().flat_map(|group| group.versions.iter().chain(&group.preferred_version));
             let is_announced =
                 api_version == "v1" || versions.any(|version| version.group_version == api_version);
             return if is_announced { Err(not_found(&path)) } else { Ok(Vec::new()) };
         };
+        // Any JSON object reads as an empty list, and must not pass for a version that has no kinds.
+        if list.resources.is_empty() && list.group_version != api_version {
+            return Err(ReadError::Other(format!("the answer for {path} is no list of resources")));
+        }
         // A subresource, such as `pods/status`, has the kind of its parent.
-        let served = resources.into_iter().filter(|resource| !resource.name.contains('/'));
+        let served = list.resources.into_iter().filter(|resource| !resource.name.contains('/'));
         Ok(Vec::from_iter(served.map(|resource| Resource {
             api_version: api_version.into(),
             kind: resource.kind,

@@ -74,7 +74,8 @@ fn an_empty_cluster_is_not_passed_in_silence() {
 #[case("/apis/apps/v1/deployments", (302, json!({"items": []})), 2, "answered 302")]
 #[case("/apis/apps/v1/deployments", failure(404), 2, "404 for /apis/apps/v1/deployments")]
 #[case("/apis/apps/v1", failure(404), 2, "the Deployment objects were not scanned")]
-#[case("/apis/apps/v1", (200, json!({})), 2, "missing field `resources`")]
+#[case("/apis/apps/v1", (200, json!({})), 2, "/apis/apps/v1 is no list of resources")]
+#[case("/api/v1", (200, json!({})), 2, "/api/v1 is no list of resources")]
 #[case("/apis", failure(404), 2, "404 for /apis")]
 #[case("/api/v1", failure(404), 2, "404 for /api/v1")]
 fn an_odd_answer_is_not_taken_for_an_empty_cluster(
