@@ -52,7 +52,6 @@ impl Skips {
 }
 
 /// The paths in a kustomization, from its folder.
-#[derive(Default)]
 struct Kustomization {
     resources: Vec<String>,
     others: Vec<String>,
@@ -60,15 +59,11 @@ struct Kustomization {
 
 impl Kustomization {
     fn read(folder: &Path, name: &str) -> Option<Self> {
-        let bytes = std::fs::read(folder.join(name)).ok()?;
-        let mut others = Vec::from_iter(yaml::decode(&bytes).ok()?.lines().filter_map(commented_patch));
-        let Some(document) = yaml::read_one(&bytes).ok()? else {
-            return Some(Self { others, ..Self::default() });
-        };
+        let document = yaml::read_one(&std::fs::read(folder.join(name)).ok()?).ok()??;
         let parsed = document.parse().ok()?;
         let root = parsed.root();
         let patches = PATCH_KEYS.iter().flat_map(|key| items(root, key));
-        others.extend(patches.chain([root.get("openapi")]).filter_map(path_of));
+        let mut others = Vec::from_iter(patches.chain([root.get("openapi")]).filter_map(path_of));
         let generators = ["configMapGenerator", "secretGenerator"].iter().flat_map(|key| items(root, key));
         // A generator's file is `path` or `key=path`.
         let sources = generators.flat_map(|generator| items(generator, "files")).filter_map(path_of);
@@ -91,12 +86,6 @@ fn items<'a>(object: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> + us
 
 fn path_of(entry: Node<'_>) -> Option<String> {
     entry.text().or(entry.get("path").text()).ok().filter(|path| !path.is_empty()).map(String::from)
-}
-
-/// kubebuilder writes its optional patches as comments, such as `#- path: patches/webhook_in_widgets.yaml`.
-/// A resource is never listed with `path`.
-fn commented_patch(line: &str) -> Option<String> {
-    Some(line.trim().strip_prefix('#')?.trim_start().strip_prefix("- path:")?.trim().into())
 }
 
 /// Whether the file is a Helm template, which is not YAML until it is rendered.

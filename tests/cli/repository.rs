@@ -117,7 +117,6 @@ fn the_files_of_helm_and_kustomize_are_no_manifests_unless_they_are_named() {
 }
 
 #[rstest]
-#[case::commented("patches:\n#- path: patches/a.yaml")]
 #[case::through_a_transformer("transformers: [transformer.yaml]")]
 #[case::in_a_config_map("configMapGenerator: [{files: [b=patches/a.yaml]}]")]
 fn other_files_of_a_kustomization_are_no_manifests(#[case] kustomization: &str) {
@@ -135,10 +134,12 @@ fn other_files_of_a_kustomization_are_no_manifests(#[case] kustomization: &str) 
     folder.run("check -s caps.yaml patches").says(1, &[]);
 }
 
-#[test]
-fn a_commented_resource_is_still_judged_and_linked_settings_are_not() {
+#[rstest]
+#[case("resources:\n# - patch-server.yaml")]
+#[case("patches:\n#- path: patch-server.yaml")]
+fn a_file_in_a_comment_is_still_judged_and_linked_settings_are_not(#[case] kustomization: &str) {
     let folder = with_caps(&[
-        ("app/kustomization.yaml", "resources:\n# - patch-server.yaml"),
+        ("app/kustomization.yaml", kustomization),
         ("app/patch-server.yaml", &deployment("web", 9)),
     ]);
     symlink("../caps.yaml", folder.0.path().join("app/settings.yaml")).unwrap();
