@@ -24,7 +24,7 @@ pub struct Part {
     /// Named lists of users that it treats specially. The chart's conditions must agree with it.
     pub accounts: fn() -> Vec<(&'static str, Vec<String>)>,
     /// Other named lists that the chart's template needs, such as the annotations that the part reads.
-    pub names: &'static [(&'static str, &'static [&'static str])],
+    pub names: fn() -> Vec<(&'static str, Vec<&'static str>)>,
     /// What `check` should point out about settings that are valid.
     pub advice: fn(Settings<'_>) -> Vec<String>,
     /// The `apiVersion` and `kind` of the stored objects that it judges under these settings. With `None`, those of its
@@ -42,7 +42,7 @@ impl Part {
         reads: Vec::new,
         scripts: Vec::new,
         accounts: Vec::new,
-        names: &[],
+        names: Vec::new,
         advice: |_| Vec::new(),
         stored_kinds: None,
     };

@@ -39,9 +39,8 @@ pub struct Request<'a> {
     /// Empty for the main resource.
     pub subresource: Cow<'a, str>,
     pub operation: Operation,
-    /// `{group, version, resource}`. The audit scanner puts a kind where the plural belongs.
-    pub resource: Node<'a>,
     pub user_info: Node<'a>,
+    resource: Node<'a>,
     name: Node<'a>,
     namespace: Node<'a>,
     object: Node<'a>,
@@ -89,6 +88,12 @@ impl<'a> Request<'a> {
             namespace_object: OnceCell::new(),
             exceptions: OnceCell::new(),
         })
+    }
+
+    /// The `apiVersion` and the plural of the resource. The audit scanner puts a kind where the plural belongs.
+    pub fn resource(&self) -> Result<(String, Cow<'a, str>), Error> {
+        let [group, version, plural] = self.resource.fields(["group", "version", "resource"])?;
+        Ok((crate::k8s::api_version(&group.text()?, &version.text()?), plural.text()?))
     }
 
     /// Whether the API server will store nothing.

@@ -5,7 +5,6 @@ use super::{Translator, namespace, template};
 use crate::admission::{Context, Failure, Findings, Mode, exceptions};
 use crate::host::{Place, View};
 use crate::json::Node;
-use crate::k8s::api_version;
 use crate::kinds::{NoReads, Workload};
 
 /// Whether `exclusive` can refuse a Pod in the request's namespace.
@@ -37,9 +36,8 @@ pub fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     if !is_enforced(cx)? || replicas(cx.request.object()?) <= replicas(cx.request.old_object()?) {
         return Ok(());
     }
-    let [group, version, plural] = cx.request.resource.fields(["group", "version", "resource"])?;
-    let api_version = api_version(&group.text()?, &version.text()?);
-    let Some(kind) = cx.kinds.by_plural(&api_version, &plural.text()?) else { return Ok(()) };
+    let (api_version, plural) = cx.request.resource()?;
+    let Some(kind) = cx.kinds.by_plural(&api_version, &plural) else { return Ok(()) };
     warn(out, |out| {
         let namespace = namespace(cx)?;
         let place =

@@ -87,11 +87,13 @@ pub const PART: Part = Part {
             ("claimTemplate", &ALIAS_TEMPLATES),
         ]
     },
-    names: &[
-        ("classes", &[crate::k8s::names::DEVICE_CLASS_PREFIX]),
-        ("nvidiaGpus", vendors::NVIDIA_GPUS),
-        ("visibleDevices", &[vendors::VISIBLE_DEVICES]),
-    ],
+    names: || {
+        vec![
+            ("classes", vec![crate::k8s::names::DEVICE_CLASS_PREFIX]),
+            ("nvidiaGpus", vendors::NVIDIA_GPUS.into()),
+            ("visibleDevices", vec![vendors::VISIBLE_DEVICES]),
+        ]
+    },
     #[cfg(feature = "offline")]
     stored_kinds: Some(stored_kinds),
     ..Part::EMPTY

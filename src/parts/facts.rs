@@ -79,7 +79,7 @@ pub struct PartFacts {
     /// Named lists of users that it treats specially.
     pub accounts: BTreeMap<&'static str, Vec<String>>,
     /// Other named lists that its template needs.
-    pub names: BTreeMap<&'static str, &'static [&'static str]>,
+    pub names: BTreeMap<&'static str, Vec<&'static str>>,
 }
 
 /// A rule of an admission webhook.
@@ -194,7 +194,7 @@ fn part_facts(part: &Part) -> PartFacts {
         keys,
         reads,
         scripts: (part.scripts)().into_iter().collect(),
-        names: part.names.iter().copied().collect(),
+        names: (part.names)().into_iter().collect(),
         accounts: (part.accounts)().into_iter().collect(),
     }
 }

@@ -118,14 +118,6 @@ pub static KEYS: &[Key] = &[
     Key { name: "retainFor", operations: &[], optional: &[Operation::Retain], reads: &[SCALED], ..ON_PODS },
 ];
 
-/// For the chart: the keys that judge a Scale, those that concern only kinds that end, and those that a controller's Pod is
-/// never asked for.
-pub const SCALE_KEYS: &[&str] =
-    &[MAX_REPLICAS.name, MAX_RESOURCES.name, MAX_RESOURCE_HOURS.name, "requireHealthyToGrow", "retainFor"];
-pub const TIME_KEYS: &[&str] = &[MAX_RUN_TIME.name, DEFAULT_RUN_TIME.name, MAX_RESOURCE_HOURS.name];
-pub const OWNERS_KEYS: &[&str] =
-    &[MAX_RUN_TIME.name, DEFAULT_RUN_TIME.name, MAX_RESOURCE_HOURS.name, REQUIRE_LABELS.name];
-
 /// The workload behind a Scale, which carries only a count.
 const SCALED: Read =
     per_kind("scaled", &[Call::Get], |kind| kind.scale.map(|_| kind.resource).into_iter().collect());
@@ -259,10 +251,7 @@ pub fn scripts() -> Vec<(&'static str, Vec<&'static str>)> {
     KEYS.iter().map(|key| (key.name, fields(key))).collect()
 }
 
-#[test]
-fn the_charts_lists_follow_the_keys() {
-    let names = |test: fn(&&Key) -> bool| Vec::from_iter(KEYS.iter().filter(test).map(|key| key.name));
-    assert_eq!(names(|key| key.judges_a_scale()), SCALE_KEYS);
-    assert_eq!(names(|key| key.is_about_time()), TIME_KEYS);
-    assert_eq!(names(|key| key.concern != Concern::Pods), OWNERS_KEYS);
+/// For the chart: the names of the keys that pass `test`.
+pub fn names(test: fn(&Key) -> bool) -> Vec<&'static str> {
+    KEYS.iter().filter(|key| test(key)).map(|key| key.name).collect()
 }

@@ -131,7 +131,9 @@ fn tabulate(cx: Context<'_>, usage: &Usage<'_>) -> Result<SizeReport, Failure> {
 fn arithmetic(set: &Pods<'_>) -> String {
     match count_text(set) {
         text if !set.has_ceiling || text == set.count.to_string() => text,
-        text if text.contains('×') => format!("{text} = {}", set.count),
+        text if set.factors.iter().filter(|(factor, _)| *factor != 1).count() > 1 => {
+            format!("{text} = {}", set.count)
+        }
         text => format!("1 × {text} = {}", set.count),
     }
 }

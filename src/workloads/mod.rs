@@ -51,7 +51,7 @@ use crate::admission::{Context, Denies, Failure, Findings, Mode, Part, Resources
 use crate::interpreter::Interpreters;
 use crate::json::Document;
 use crate::k8s::names::DEVICE_CLASS_PREFIX;
-use crate::k8s::{self, core, vendors};
+use crate::k8s::{core, vendors};
 use crate::kinds::{self, CustomKind, Kinds, Requests};
 
 pub const PART: Part = Part {
@@ -96,18 +96,21 @@ pub const PART: Part = Part {
     reads: keys::reads,
     scripts: keys::scripts,
     accounts: || vec![("controllers", owner::controller_accounts())],
-    names: &[
-        ("annotations", &[kinds::ROLLBACK_ANNOTATION]),
-        ("countedAnnotations", kinds::COUNTED_ANNOTATIONS),
-        ("classes", &[DEVICE_CLASS_PREFIX]),
-        ("forEachGpu", vendors::FOR_EACH_GPU),
-        ("ownersKeys", keys::OWNERS_KEYS),
-        ("scaleKeys", keys::SCALE_KEYS),
-        ("timeKeys", keys::TIME_KEYS),
-        ("shareAnnotations", &vendors::SHARE_ANNOTATIONS),
-        ("sharedGpus", &[vendors::NVIDIA_GPU]),
-        ("mappings", &[crate::devices::fpga::PREFIX]),
-    ],
+    names: || {
+        vec![
+            ("annotations", vec![kinds::ROLLBACK_ANNOTATION]),
+            ("countedAnnotations", kinds::COUNTED_ANNOTATIONS.into()),
+            ("classes", vec![DEVICE_CLASS_PREFIX]),
+            ("forEachGpu", vendors::FOR_EACH_GPU.into()),
+            ("checkKeys", keys::names(|key| key.read.is_some())),
+            ("ownersKeys", keys::names(|key| key.concern != keys::Concern::Pods)),
+            ("scaleKeys", keys::names(keys::Key::judges_a_scale)),
+            ("timeKeys", keys::names(keys::Key::is_about_time)),
+            ("shareAnnotations", vendors::SHARE_ANNOTATIONS.into()),
+            ("sharedGpus", vec![vendors::NVIDIA_GPU]),
+            ("mappings", vec![crate::devices::fpga::PREFIX]),
+        ]
+    },
     #[cfg(feature = "offline")]
     advice: advice::advice,
     #[cfg(feature = "offline")]
@@ -210,8 +213,9 @@ fn admit(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
             let mut write = Write::new(&interpreter, old, object);
             return Review::new(&cluster, &interpreter, &mut write, subject).run(&rules, out);
         }
-        let matches =
-            &mut |rule| selection::matches(rule, object, || uncounted::seems_to_get(&cluster, rule, object));
+        let matches = &mut |rule| {
+            selection::matches(rule, (None, object), || uncounted::seems_to_get(&cluster, rule, object))
+        };
         let overrides = Overrides::new(&rules);
         for rule in rules.iter().filter(|_| !harmless()) {
             rule.run(out, |out| match overrides.applies(cx, rule, matches)? {
@@ -230,8 +234,7 @@ fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     if cx.settings.section(SECTION).is_empty() {
         return Ok(());
     }
-    let [group, version, resource] = cx.request.resource.fields(["group", "version", "resource"])?;
-    let api_version = k8s::api_version(&group.text()?, &version.text()?);
+    let (api_version, resource) = cx.request.resource()?;
     let judges = |rule: &Rule| rule.keys.iter().any(|key| key.judges_a_scale());
     let count = |scale: Result<_, _>| scale.and_then(scale::replicas).ok();
     let grows = count(cx.request.object()) > count(cx.request.old_object());
@@ -249,7 +252,7 @@ fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
     }
     let interpreters = Interpreters::new(cx.settings, cx.kinds, cx.host)?;
     run_shared(&rules, &|| shrinks, out, |out| {
-        let Some(kind) = scale::kind(cx, &interpreters, &rules, &api_version, &resource.text()?)? else {
+        let Some(kind) = scale::kind(cx, &interpreters, &rules, &api_version, &resource)? else {
             return Ok(());
         };
         out.parent_kind = Some(kind.clone());

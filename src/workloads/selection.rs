@@ -8,7 +8,7 @@ use super::usage::Usage;
 use crate::admission::{Context, Failure};
 use crate::json::{Error, Node};
 use crate::k8s::vendors::{NVIDIA_GPU, Share};
-use crate::kinds::{self, NoteKind};
+use crate::kinds::{Kind, NoteKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Matches {
@@ -23,10 +23,10 @@ pub enum Matches {
 /// Whether a workload with the labels of `object` meets the rule's `match`. `gets` answers for `match.requests`.
 pub fn matches(
     rule: &Rule,
-    object: Node<'_>,
+    (kind, object): (Option<Kind<'_>>, Node<'_>),
     gets: impl FnOnce() -> Result<Matches, Failure>,
 ) -> Result<Matches, Failure> {
-    if !rule.labels.is_empty() && !rule.labels.unmet(&|key| Ok(label(object, key)?.1))?.is_empty() {
+    if !rule.labels.is_empty() && !rule.labels.unmet(&|key| Ok(label(kind, object, key)?.1))?.is_empty() {
         return Ok(Matches::No);
     }
     if rule.wanted.is_empty() { Ok(Matches::Yes) } else { gets() }
@@ -34,9 +34,12 @@ pub fn matches(
 
 /// A label of the workload, with the path of the labels in which it is or should be. Those that a CronJob gives its Jobs
 /// count too, and they win.
-pub fn label<'a>(object: Node<'a>, key: &str) -> Result<(&'static str, Node<'a>), Error> {
+pub fn label<'k, 'a>(
+    kind: Option<Kind<'k>>,
+    object: Node<'a>,
+    key: &str,
+) -> Result<(&'k str, Node<'a>), Error> {
     const OWN: &str = "metadata.labels";
-    let kind = kinds::workload(&object.get("apiVersion").text()?, &object.get("kind").text()?);
     let path = kind.and_then(|kind| kind.ending).map(|ending| ending.queue_labels);
     let path = path.filter(|path| !path.is_empty()).unwrap_or(OWN);
     let (inner, own) = (object.at_path(path)?.field(key)?, object.at_path(OWN)?.field(key)?);

@@ -11,12 +11,13 @@ struct RequireLabels(Selector);
 
 impl Check for RequireLabels {
     fn violations(&self, reading: &Reading<'_>, rule: &str) -> Result<Vec<Violation>, Error> {
+        let label = |key: &str| label(reading.kind, reading.object, key);
         let violation = |(key, advice): (&str, String)| {
-            let mut field = String::from(label(reading.object, key)?.0);
+            let mut field = String::from(label(key)?.0);
             push_key(&mut field, key);
             let message = format!("the labels do not meet {rule} (requireLabels); {advice}");
             Ok(Violation { cause: key.into(), field, message, ..Violation::default() })
         };
-        self.0.unmet(&|key| Ok(label(reading.object, key)?.1))?.into_iter().map(violation).collect()
+        self.0.unmet(&|key| Ok(label(key)?.1))?.into_iter().map(violation).collect()
     }
 }

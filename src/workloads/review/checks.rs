@@ -153,13 +153,13 @@ impl<'a> Review<'a, '_> {
             }
         }
         if let Err(failure) = self.remove_inherited((rule, &checks), object, &mut found) {
-            super::owner_was_not_checked(&failure, out);
+            super::denials::owner_was_not_checked(&failure, out);
         }
         let is_bare =
             self.interpreter.is_pod() && self.change.stored().is_none() && Owner::of(object).is_none();
         let mut denials =
             Vec::from_iter(found.into_iter().map(|(_, found)| self.blame((found.field, found.message))));
-        denials.extend(super::claims::missing_denials(rule, is_bare, &reading.pods, out));
+        denials.extend(crate::workloads::claims::missing_denials(rule, is_bare, &reading.pods, out));
         if denials.is_empty() {
             warn_of_gaps(rule, &checks, &reading, out);
         }

@@ -1,6 +1,8 @@
 //! Checking one change against the rules that cover it.
 
 mod checks;
+mod denials;
+mod size;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,17 +13,15 @@ use super::cluster::Cluster;
 use super::counter::Counter;
 use super::keys::{self, Key};
 use super::rule::{Denial, Rule};
-use super::running::lineage::{Lineage, Link};
 use super::selection::{self, Matches, Overrides};
 use super::settings::Excess;
 use super::usage::Usage;
-use super::{ceiling, claims, dependencies, gpus, health, limits, owner, rollout, running, uncounted};
-use crate::admission::exceptions::{self, Outcome};
-use crate::admission::{Code, Failure, Findings, Mode};
+use super::{dependencies, gpus, health, limits, uncounted};
+use crate::admission::{Failure, Findings, Mode};
 use crate::interpreter::Interpreter;
 use crate::json::Node;
 use crate::k8s::{ApiResource, split_api_version};
-use crate::kinds::{Owner, Size};
+use crate::kinds::Size;
 
 /// The workload that a request is about. For a Scale or an autoscaler, that is not the request's own object.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -149,7 +149,7 @@ impl<'a, 'c> Review<'a, 'c> {
         let Some(object) = self.change.proposed().filter(|_| !is_stored).or(self.change.stored()) else {
             return Ok(Matches::Perhaps);
         };
-        selection::matches(rule, object, || {
+        selection::matches(rule, (self.interpreter.kind(), object), || {
             if !keys::MAX_RESOURCES.works_with(self.interpreter) {
                 return uncounted::seems_to_get(self.cluster, rule, object);
             }
@@ -208,80 +208,6 @@ impl<'a, 'c> Review<'a, 'c> {
         Ok((before.filter(|_| !self.is_new(rule)).and_then(|before| usage(before).ok()), usage(after)?))
     }
 
-    /// Whether the object was made for an owner that the rule covers. That costs a read, so it is asked
-    /// only about an object that would otherwise be denied or clamped.
-    fn follows_owner(&self, rule: &'a Rule) -> Result<bool, Failure> {
-        let Some(object) = self.change.proposed().filter(|object| Owner::of(*object).is_some()) else {
-            return Ok(false);
-        };
-        let Ok(usage) = rule.limits_size().then(|| self.usages(rule)).transpose() else { return Ok(false) };
-        let child = usage.as_ref().map(|(_, after)| after);
-        owner::follows_owner(self.cluster, rule, (&self.subject, object), child)
-    }
-
-    pub fn deny_unless_child(&self, rule: &'a Rule, denials: Vec<Denial>, out: &mut Findings) {
-        if denials.is_empty() {
-            return;
-        }
-        match self.follows_owner(rule) {
-            Ok(true) => return,
-            Ok(false) => {}
-            Err(failure) => owner_was_not_checked(&failure, out),
-        }
-        self.deny(rule, denials, out);
-    }
-
-    fn deny(&self, rule: &Rule, denials: Vec<Denial>, out: &mut Findings) {
-        let exception = (!denials.is_empty()).then(|| self.exception(rule)).flatten();
-        denials.into_iter().for_each(|denial| rule.deny_unless(exception.as_ref(), out, denial));
-    }
-
-    /// An exception for a workload covers its Pods and its autoscalers. One of an unknown kind has no size for its other
-    /// children to follow, so those share its exception too.
-    fn exception(&self, rule: &Rule) -> Option<Outcome> {
-        self.exception_at(rule, |(_, after)| after)
-    }
-
-    /// Whether the stored workload is within the ceiling of an exception, and the change takes it past that.
-    fn outgrows_exception(&self, rule: &Rule) -> bool {
-        matches!(self.exception(rule), Some(Outcome::Exceeded(..)))
-            && self
-                .exception_at(rule, |(before, _)| before.unwrap_or_default())
-                .is_some_and(|old| old.is_in_force())
-    }
-
-    fn exception_at(&self, rule: &Rule, size: fn(Sizes<'a>) -> Rc<Size<'a>>) -> Option<Outcome> {
-        let cx = self.cluster.cx;
-        exceptions::for_request(cx, &rule.id).next()?;
-        let lineage = self.change.proposed().and_then(|object| Lineage::read(self.cluster, object).ok());
-        let is_pod = self.interpreter.is_pod();
-        let owners = lineage.iter().flat_map(|lineage| &lineage.links);
-        let owners = owners.filter(|link| is_pod && link.stored.is_some() || !link.is_counted_at_apply());
-        let name = cx.request.name_or_start().ok()?;
-        let own = Some((&*cx.request.kind, &*name)).filter(|_| cx.request.subresource.is_empty());
-        let subjects = [(&*self.subject.kind, &*self.subject.name)]
-            .into_iter()
-            .chain(own)
-            .chain(owners.map(Link::subject));
-        let count = |counter: &Counter<'a>| counter.usage_as(self.interpreter, size(self.sizes(counter)?));
-        let excess = |ceiling: Node<'_>| ceiling::excess(self.cluster, (ceiling, 1), count);
-        exceptions::find(cx, &Vec::from_iter(subjects), &rule.id, Some(&excess))
-    }
-
-    /// Whether the rule should leave the workload unchanged. If a read fails, the checks that follow say so.
-    pub fn is_excepted(&self, rule: &Rule) -> bool {
-        matches!(self.exception(rule), Some(Outcome::InForce(_) | Outcome::Unknown(_)))
-    }
-
-    /// Whether a Deployment's controller is sizing its ReplicaSet. It would wait for ever for a clamped one.
-    fn is_rollout_step(&self) -> bool {
-        let request = self.cluster.cx.request;
-        let owner = self.change.proposed().and_then(|object| owner::trusted(request, object));
-        owner
-            .and_then(|owner| owner.history)
-            .is_some_and(|revisions| revisions.is(&request.group, &request.kind))
-    }
-
     fn count_field<'s>(&self, size: &'s Size<'_>) -> &'s str {
         if self.change.scale().is_some() { "spec.replicas" } else { limits::count_field(size) }
     }
@@ -294,71 +220,6 @@ impl<'a, 'c> Review<'a, 'c> {
         Ok(())
     }
 
-    fn clamp(&mut self, rule: &'a Rule, out: &mut Findings) -> Result<(), Failure> {
-        if !self.may_alter(rule) || !keys::MAX_REPLICAS.works_with(self.interpreter) || self.is_rollout_step()
-        {
-            return Ok(());
-        }
-        let counter = rule.counter(self.cluster);
-        let (before, asked) = self.sizes(&counter)?;
-        let Some(allowed) = limits::allowed_if_over(rule, before.as_deref(), &asked) else { return Ok(()) };
-        if self.is_excepted(rule) || self.follows_owner(rule).unwrap_or(true) {
-            return Ok(());
-        }
-        self.not_clamped = self.change.clamp(allowed, &Counter::new(self.cluster, Some(&[])))?;
-        self.sizes.take();
-        let got = self.sizes(&counter)?.1.pods();
-        if got <= allowed {
-            let verb = if self.cluster.cx.settings.monitor {
-                "is only monitored, and would clamp"
-            } else {
-                "clamped"
-            };
-            out.annotate_change("clamped", &rule.spec.name);
-            out.warn(self.count_field(&asked), format!("{rule} {verb} {} replicas to {got}", asked.pods()));
-        }
-        Ok(())
-    }
-
-    fn check_size(&mut self, rule: &'a Rule, out: &mut Findings) -> Result<(), Failure> {
-        if self.skips(rule, &keys::MAX_RESOURCES) {
-            return self
-                .change
-                .proposed()
-                .map_or(Ok(()), |object| uncounted::unknown_kind(self.cluster, rule, object, out));
-        }
-        let (before, after) = self.usages(rule)?;
-        let mut denials = limits::resource_denials(self.cluster, rule, before.as_ref(), &after);
-        if let Some((field, message)) =
-            limits::replica_denial(rule, before.as_ref().map(|before| &*before.size), &after.size)
-        {
-            match (rule.spec.over_max_replicas, self.not_clamped) {
-                (Excess::Clamp, _) if self.is_rollout_step() => {
-                    rule.warn(out, &field, "the ReplicaSet of a Deployment is not clamped, since its rollout would never end; add Deployment to the rule's kinds");
-                }
-                (Excess::Clamp, Some(why)) => {
-                    denials.push((field, format!("{message} (it cannot be clamped: {why})")))
-                }
-                _ => denials.push((field, message)),
-            }
-        }
-        let is_bare =
-            || !self.change.proposed().and_then(Owner::of).is_some_and(|owner| running::is_summed(&owner));
-        let is_new_pod = self.change.stored().is_none() && self.interpreter.is_pod();
-        denials.extend(claims::missing_denials(rule, is_new_pod && is_bare(), &after, out));
-        denials.extend(gpus::variable_denials(rule, before.as_ref(), &after, out));
-        if denials.is_empty() {
-            let denials = self.rollout_denials(rule, before.as_ref(), &after)?;
-            self.deny(rule, denials.into_iter().map(|denial| self.blame(denial)).collect(), out);
-            self.warn_uncounted(rule, before.as_ref(), &after, out);
-        } else {
-            denials.extend(rollout::surge_denials(rule, before.as_ref(), &after));
-        }
-        let denials = denials.into_iter().map(|denial| self.blame(denial)).collect();
-        self.deny_unless_child(rule, denials, out);
-        Ok(())
-    }
-
     /// A Scale has only one field, so a path in the workload moves into the message.
     fn blame(&self, (field, message): Denial) -> Denial {
         let is_scaled_field = self.interpreter.kind().is_some_and(|kind| kind.scale == Some(&field));
@@ -368,51 +229,6 @@ impl<'a, 'c> Review<'a, 'c> {
                 ("spec.replicas".into(), message)
             }
             Some(_) => ("spec.replicas".into(), format!("{message} (see {field} in the workload)")),
-        }
-    }
-
-    fn rollout_denials(
-        &self,
-        rule: &'a Rule,
-        before: Option<&Usage<'_>>,
-        after: &Usage<'_>,
-    ) -> Result<Vec<Denial>, Failure> {
-        let mut denials = rollout::surge_denials(rule, before, after);
-        let Some(kind) = self.interpreter.kind() else { return Ok(denials) };
-        let (stored, proposed) = (self.change.stored(), self.change.proposed());
-        if let (Some(stored), Some(revisions), Some(before)) = (stored, &kind.history, before) {
-            let (counter, usages) = (rule.counter(self.cluster), (before, after));
-            denials.extend(rollout::old_template_denials(
-                &counter,
-                rule,
-                revisions,
-                (stored, proposed),
-                usages,
-            )?);
-        }
-        let objects = stored.zip(proposed);
-        denials.extend(objects.and_then(|objects| rollout::rollback_denial(rule, &kind, objects)));
-        Ok(denials)
-    }
-
-    fn warn_uncounted(
-        &self,
-        rule: &'a Rule,
-        before: Option<&Usage<'_>>,
-        after: &Usage<'_>,
-        out: &mut Findings,
-    ) {
-        uncounted::notes(rule, after, out);
-        uncounted::no_ceiling(rule, after, out);
-        self.uncapped.warn(self.cluster, &self.rules, rule, after, out);
-        let Some(object) = self.change.proposed() else { return };
-        let stored = self.change.stored();
-        uncounted::script_counts_less(self.cluster, self.interpreter, rule, (stored, object), after, out);
-        if let (Some(kind), Some(stored), Some(before)) = (self.interpreter.kind(), stored, before) {
-            uncounted::kept_pods(rule, &kind, (stored, object), (before, after), out);
-        }
-        if self.cluster.cx.request.subresource == "resize" {
-            uncounted::resize(rule, object, before, after, out);
         }
     }
 
@@ -445,9 +261,4 @@ impl<'a, 'c> Review<'a, 'c> {
         self.deny_unless_child(rule, denials.collect(), out);
         Ok(())
     }
-}
-
-fn owner_was_not_checked(failure: &Failure, out: &mut Findings) {
-    let message = format!("the owner may allow this, but was not checked: {failure}");
-    out.deny_as(Code::ClusterRead, "metadata.ownerReferences", message);
 }

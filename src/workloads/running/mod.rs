@@ -163,16 +163,20 @@ impl<'a> Check<'a> {
             return Ok(Matches::No);
         }
         let highest = lineage.links.iter().rev().find_map(|link| Some((link, link.stored?)));
-        selection::matches(rule, highest.map_or(self.pod, |(_, stored)| stored), || {
-            let counter = Counter::new(self.cluster, Some(&rule.wanted));
-            let gets = |size| counter.stated_usage(size).map(|usage| selection::gets(&counter, &usage));
-            let own = gets(Size::of(vec![Pods::of_pod(self.pod)?]))?;
-            let Some((link, stored)) = highest.filter(|(link, _)| own < Matches::Yes && link.has_size())
-            else {
-                return Ok(own);
-            };
-            Ok(own.max(gets(counter.size(&link.interpreter, stored)?)?))
-        })
+        selection::matches(
+            rule,
+            highest.map_or((None, self.pod), |(link, stored)| (link.kind(), stored)),
+            || {
+                let counter = Counter::new(self.cluster, Some(&rule.wanted));
+                let gets = |size| counter.stated_usage(size).map(|usage| selection::gets(&counter, &usage));
+                let own = gets(Size::of(vec![Pods::of_pod(self.pod)?]))?;
+                let Some((link, stored)) = highest.filter(|(link, _)| own < Matches::Yes && link.has_size())
+                else {
+                    return Ok(own);
+                };
+                Ok(own.max(gets(counter.size(&link.interpreter, stored)?)?))
+            },
+        )
     }
 
     /// For each of `caps` that the workload's Pods would pass. `own` is what the new Pod uses.

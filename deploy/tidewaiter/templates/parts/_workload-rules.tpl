@@ -7,7 +7,8 @@
   {{- $changes := or (eq (toString .overMaxReplicas) "clamp") (include "tidewaiter.notAmong" .retainFor) .defaultRunTime }}
   {{- if and $.mutate $changes (ne (toString .mode) "warn") (include "tidewaiter.isOn" .) }}
     {{- /* A later webhook may still add a label, a limit or a request that these keys want. */}}
-    {{- $changing = append $changing (omit . "maxRunTime" "maxResourceHours" "requireLabels" "maxPodResources" "maxPerDevice" "priorityClasses" "reservedTaints") }}
+    {{- $changing = append $changing (omit .) }}
+    {{- range $.part.names.checkKeys }}{{ $_ := unset (last $changing) . }}{{ end }}
   {{- end }}
 {{- end }}
 {{- $groups := include "tidewaiter.groupBySelector" $changing | fromJsonArray }}
