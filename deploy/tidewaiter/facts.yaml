@@ -1538,8 +1538,6 @@ kinds:
         - {"apiVersion":"kubevirt.io/v1","kind":"VirtualMachineInstance","resource":"virtualmachineinstances","verbs":["get","list","watch"],"asks":true}
       scaled:
         - {"apiVersion":"kubevirt.io/v1","kind":"VirtualMachineInstanceReplicaSet","resource":"virtualmachineinstancereplicasets","verbs":["get"]}
-      scaledGroups:
-        - {"apiVersion":"kubevirt.io/v1","kind":"VirtualMachineInstanceReplicaSet","resource":"virtualmachineinstancereplicasets","verbs":["get"]}
   pool.kubevirt.io/v1beta1 VirtualMachinePool:
     resource: "pool.kubevirt.io/virtualmachinepools"
     source: "operator"
@@ -1568,9 +1566,6 @@ kinds:
         - {"apiVersion":"kubevirt.io/v1","kind":"VirtualMachine","resource":"virtualmachines","verbs":["get","list","watch"],"asks":true}
         - {"apiVersion":"kubevirt.io/v1","kind":"VirtualMachineInstance","resource":"virtualmachineinstances","verbs":["get","list","watch"],"asks":true}
       scaled:
-        - {"apiVersion":"pool.kubevirt.io/v1beta1","kind":"VirtualMachinePool","resource":"virtualmachinepools","verbs":["get"]}
-        - {"apiVersion":"pool.kubevirt.io/v1alpha1","kind":"VirtualMachinePool","resource":"virtualmachinepools","verbs":["get"]}
-      scaledGroups:
         - {"apiVersion":"pool.kubevirt.io/v1beta1","kind":"VirtualMachinePool","resource":"virtualmachinepools","verbs":["get"]}
         - {"apiVersion":"pool.kubevirt.io/v1alpha1","kind":"VirtualMachinePool","resource":"virtualmachinepools","verbs":["get"]}
   argoproj.io/v1alpha1 Workflow:

@@ -8,7 +8,7 @@ use super::cluster::Cluster;
 use super::counter::Counter;
 use super::review::{Review, Subject};
 use super::rule::{self, Denial, Rule};
-use super::scale::Scaling;
+use super::scale::{self, Scaling};
 use super::settings::Excess;
 use super::{SECTION, keys, limits, owner, run_shared};
 use crate::admission::{Context, Failure, Findings};
@@ -121,7 +121,10 @@ impl<'j> Judge<'j> {
     fn run(&self, cluster: &'j Cluster<'j>, out: &mut Findings) -> Result<(), Failure> {
         let (cx, Autoscaler { target, ceiling, .. }) = (cluster.cx, self.autoscaler);
         let row = self.interpreter.kind();
-        if row.is_some_and(|row| row.scale.is_none()) {
+        if let Some(row) = row.filter(|row| row.scale.is_none()) {
+            if row.is_custom() {
+                self.warn(self.rules, &format!("{} has no `scale` in workloadKinds", target.kind), out);
+            }
             return Ok(());
         }
         if !keys::MAX_RESOURCES.works_with(self.interpreter) {
@@ -153,6 +156,7 @@ impl<'j> Judge<'j> {
             Scaling::new(self.interpreter, workload, None, (now, count), &Counter::new(cluster, Some(&[])))
         };
         let mut at_ceiling = scaled(*ceiling)?;
+        at_ceiling.warn_of_guess(out);
         let mut review = Review::new(cluster, self.interpreter, &mut at_ceiling, target.clone());
         let rules = review.select(self.rules, out);
         for rule in rules.into_iter().filter(|rule| workload.is_some() || !rule.matches_workloads()) {
@@ -187,11 +191,7 @@ impl<'j> Judge<'j> {
 
     fn denial(&self, why: &str, passes: &dyn Fn(i64) -> Result<bool, Failure>) -> Result<Denial, Failure> {
         let Autoscaler { target, ceiling, field } = self.autoscaler;
-        let (mut fits, mut too_many) = (0, *ceiling);
-        while too_many - fits > 1 {
-            let middle = fits + (too_many - fits) / 2;
-            if passes(middle)? { fits = middle } else { too_many = middle }
-        }
+        let fits = scale::largest_count((0, *ceiling), &mut |count| passes(count))?;
         let advice = match fits {
             0 => "not even one replica fits, so make the workload smaller first".into(),
             fits => format!("set this to {fits} or less"),

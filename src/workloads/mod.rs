@@ -287,6 +287,7 @@ fn admit_scale(cx: Context<'_>, out: &mut Findings) -> Result<(), Failure> {
         let (workload, counter) = (workload.as_ref().map(Document::root), Counter::new(&cluster, Some(&[])));
         let mut scaling =
             Scaling::new(&interpreter, workload, Some(cx.request.object()?), (before, replicas), &counter)?;
+        scaling.warn_of_guess(out);
         Review::new(&cluster, &interpreter, &mut scaling, subject).run(&rules, out)
     });
     Ok(())

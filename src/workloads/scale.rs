@@ -7,7 +7,7 @@ use super::change::Change;
 use super::counter::Counter;
 use super::keys;
 use super::rule::Rule;
-use crate::admission::{Context, Failure};
+use crate::admission::{Context, Failure, Findings};
 use crate::host::{Place, View};
 use crate::interpreter::{Interpreter, Interpreters, Operation};
 use crate::json::{Document, Error, Node};
@@ -78,6 +78,8 @@ pub struct Scaling<'a> {
     scaled: Option<Node<'a>>,
     /// `None` for a count that an autoscaler may ask for later.
     scale: Option<Node<'a>>,
+    /// The field that was taken for the scaled one, if that was a guess.
+    guessed: Option<String>,
     from: i64,
     asked: i64,
     to: i64,
@@ -91,11 +93,23 @@ impl<'a> Scaling<'a> {
         (from, asked): (i64, i64),
         counter: &Counter<'a>,
     ) -> Result<Self, Failure> {
-        let (scripted_size, scaled) = Default::default();
+        let (scripted_size, scaled, guessed) = Default::default();
         let mut scaling =
-            Self { interpreter, workload, scripted_size, scaled, scale, from, asked, to: asked };
+            Self { interpreter, workload, scripted_size, scaled, scale, guessed, from, asked, to: asked };
         scaling.scale_to(asked, counter)?;
         Ok(scaling)
+    }
+
+    /// A wrong guess could hide the Pods that the scale adds.
+    pub fn warn_of_guess(&self, out: &mut Findings) {
+        if let Some(field) = self.guessed.as_ref().filter(|_| self.scale.is_none() || self.asked > self.from)
+        {
+            let advice = "in workloadKinds, set `scale` to the path of the count that it sets";
+            out.warn(
+                "",
+                format!("a scale of this kind was taken to set {field}, which may be wrong; {advice}"),
+            );
+        }
     }
 
     fn stored_size(&self, counter: &Counter<'a>) -> Result<Size<'a>, Failure> {
@@ -119,11 +133,16 @@ impl<'a> Scaling<'a> {
     }
 
     /// The JSON text of `workload` with the new count in it, if the scaled field can be found.
-    fn with_count(&self, workload: Node<'a>, counter: &Counter<'a>) -> Result<Option<String>, Failure> {
-        let set = |path: &str| Ok(Some(workload.with_path(path, &self.to.to_string())?));
+    fn with_count(&mut self, workload: Node<'a>, counter: &Counter<'a>) -> Result<Option<String>, Failure> {
+        let count = self.to.to_string();
+        let set = |path: &str| Ok(Some(workload.with_path(path, &count)?));
         match self.interpreter.kind().map(|kind| (kind.scale.unwrap_or_default(), kind)) {
             Some(("", kind)) => {
-                return Ok(counter.cluster.cx.workload(kind, workload)?.scaled(self.from, self.to)?);
+                let from = self.scale.map(|_| self.from);
+                let scaled = counter.cluster.cx.workload(kind, workload)?.scaled(from, self.to)?;
+                let (json, guessed) = scaled.map(|scaled| (scaled.json, scaled.guessed)).unzip();
+                self.guessed = guessed.flatten();
+                return Ok(json);
             }
             Some((path, _)) => return set(path),
             None if !keys::MAX_REPLICAS.works_with(self.interpreter) => return Ok(None),
@@ -141,6 +160,18 @@ impl<'a> Scaling<'a> {
         let size = grown(self.stored_size(counter)?, self.from, self.to);
         Ok(Some(self.interpreter.revise_replica(workload, size.pods())?))
     }
+}
+
+/// The largest count from `fits` up to and without `too_many` that `passes`. It is `fits` if no larger one does.
+pub fn largest_count(
+    (mut fits, mut too_many): (i64, i64),
+    passes: &mut dyn FnMut(i64) -> Result<bool, Failure>,
+) -> Result<i64, Failure> {
+    while too_many - fits > 1 {
+        let middle = fits + (too_many - fits) / 2;
+        if passes(middle)? { fits = middle } else { too_many = middle }
+    }
+    Ok(fits)
 }
 
 /// A count with no requests.
@@ -201,12 +232,15 @@ impl<'a> Change<'a> for Scaling<'a> {
         Ok(is_kept)
     }
 
-    /// One step of the scale can be several replicas, so the count is lowered in proportion.
+    /// One step of the scale can be several Pods, or none below an autoscaler's ceiling.
     fn clamp(&mut self, replicas: i64, counter: &Counter<'a>) -> Result<Option<&'static str>, Failure> {
-        let (before, after) = (self.stored_size(counter)?.pods(), self.size_after(counter)?.pods());
-        let steps = self.to.saturating_sub(self.from).saturating_mul(replicas.saturating_sub(before));
-        let steps = steps.checked_div(after.saturating_sub(before)).unwrap_or(0);
-        self.scale_to(self.from.saturating_add(steps).clamp(self.from.min(self.to), self.to), counter)?;
+        let range =
+            (self.from.min(self.to), self.to.min(self.from.saturating_add(replicas).saturating_add(1)));
+        let count = largest_count(range, &mut |count| {
+            self.scale_to(count, counter)?;
+            Ok(self.size_after(counter)?.pods() <= replicas)
+        })?;
+        self.scale_to(count, counter)?;
         Ok(None)
     }
 

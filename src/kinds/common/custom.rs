@@ -1,24 +1,18 @@
 //! `workloadKinds`: kinds that the settings describe by paths.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
+use super::custom_size;
 use super::ending::deadline;
-use super::lookup::Lookup;
 use super::paths::{Paths, PodSetPaths, PodSets, pods};
 use super::row::{Kind, of};
-use super::search::{Requests, near_miss, other_containers};
-use super::size::{Size, SizeError};
 use super::template::Shape;
-use super::workload::Workload;
 use crate::json::{Error, Node};
-use crate::k8s::pod_resources::Container;
 #[cfg(feature = "offline")]
 use crate::k8s::schema;
 use crate::k8s::{ApiResource, names, split_api_version};
-use crate::suggest::quoted;
 
 /// A workload kind of your own, described without Lua.
 #[derive(Debug, Deserialize)]
@@ -37,9 +31,10 @@ pub struct CustomKind {
     /// The plural name, such as `renderers`.
     #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::DNS_LABEL))))]
     resource: String,
-    /// Whether it has a scale subresource.
+    /// For a kind with a scale subresource: the path of the count that this sets, or `true` to have it guessed.
     #[serde(default)]
-    scale: bool,
+    #[cfg_attr(feature = "offline", schemars(schema_with = "scale_schema"))]
+    scale: Option<Scale>,
     /// For a kind that ends: the path of the seconds after which its operator stops it. Rules on run time skip a kind with none.
     #[serde(default)]
     #[cfg_attr(feature = "offline", schemars(pattern(schema::optional(PATH))))]
@@ -47,6 +42,18 @@ pub struct CustomKind {
     /// Where it describes its Pods.
     #[cfg_attr(feature = "offline", schemars(length(min = 1)))]
     pod_sets: Vec<CustomPodSet>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a path, true or false")]
+enum Scale {
+    Has(bool),
+    Sets(String),
+}
+
+#[cfg(feature = "offline")]
+fn scale_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({"type": ["string", "boolean", "null"], "pattern": schema::whole(PATH)})
 }
 
 #[cfg(feature = "offline")]
@@ -172,9 +179,12 @@ impl CustomKind {
     fn row(&self) -> Kind<'_> {
         Kind {
             pod_sets: PodSets::Custom(&self.pod_sets),
-            reader: Some(size),
+            reader: Some(custom_size::size),
             ending: (!self.deadline.is_empty()).then(|| deadline(&self.deadline)),
-            scale: self.scale.then_some(""),
+            scale: match &self.scale {
+                Some(Scale::Sets(path)) => Some(path),
+                scale => matches!(scale, Some(Scale::Has(true))).then_some(""),
+            },
             ..of(ApiResource::new(&self.api_version, &self.kind, &self.resource), &[])
         }
     }
@@ -200,6 +210,11 @@ impl CustomKind {
                 "deadline",
                 self.deadline.is_empty() || is_path(&self.deadline),
                 "expected keys joined by dots, such as spec.timeoutSeconds",
+            ),
+            (
+                "scale",
+                !matches!(&self.scale, Some(Scale::Sets(path)) if !self.pod_sets.iter().any(|set| set.counts(path))),
+                "expected the path of a count in podSets, such as spec.replicas",
             ),
             (
                 "podSets",
@@ -236,7 +251,20 @@ impl CustomPodSet {
         }
     }
 
+    /// Whether one of its counts is at `path`, which starts at the object.
+    fn counts(&self, path: &String) -> bool {
+        let own = match &*self.each {
+            "" => Some(&**path),
+            each => path.strip_prefix(each).and_then(|rest| rest.splitn(3, '.').nth(2)),
+        };
+        let mut counts = self.count.iter().chain([&self.max_count]).filter(|count| !count.is_empty());
+        self.copies.contains(path) || counts.any(|count| Some(&**count) == own)
+    }
+
     fn check(&self, source: Node<'_>, problems: &mut Vec<Error>) {
+        if self.default_count.is_some() && self.count.is_empty() {
+            problems.push(source.error_at("defaultCount", "this stands for a missing count; set count too"));
+        }
         if self.templates().count() != 1 {
             problems.push(
                 source.error_at("template", "set exactly one of template, podSpec, container and resources"),
@@ -260,51 +288,4 @@ impl CustomPodSet {
 
 fn is_path(path: &str) -> bool {
     path.split('.').all(|key| !key.is_empty() && !key.contains(['[', ']', '*', '$', '{', '}', ' ']))
-}
-
-/// A set that the object leaves out has no Pods. A path may also be wrong, so that is not passed in silence.
-fn size<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Result<Size<'a>, SizeError> {
-    let (object, mut size, mut reached) = (&workload.object, Size::default(), BTreeSet::new());
-    let mut notes = Vec::new();
-    for set in &workload.sets {
-        let (pods, template, paths) = (set.counted(object)?, set.template(), set.paths);
-        let is_there = !template.node.is_null() || pods.count > 1;
-        if is_there && template.has_spec() && template.spec()?.get("containers").is_null() {
-            let message = "there is no Pod template here, so the requests of these Pods were not counted";
-            notes.push((template.path.clone(), message.into()));
-        }
-        let own = paths.count.iter().chain([paths.max_count]).map(|path| (&set.item, path));
-        for (start, path) in own.chain(paths.copies.iter().map(|path| (object, path))) {
-            if let Some(near) = (!path.is_empty()).then(|| near_miss(start.node, path)).flatten() {
-                let message = format!("this was not counted, because the count is looked for at {path}");
-                notes.push((start.path_of(&near.path_from(start.node)), message));
-            }
-        }
-        reached.extend((!template.node.is_null()).then(|| template.node.id()));
-        size.sets.extend(is_there.then_some(pods));
-    }
-    if size.sets.is_empty() {
-        notes.push((String::new(), "no Pod template was found, so nothing was counted".into()));
-    } else if let Some(missed) = other_containers(object.node, &reached) {
-        let message = "no Pod set leads to these containers, so they were not counted";
-        notes.push((object.path_of(&missed.path_from(object.node)), message.into()));
-    } else if notes.is_empty() {
-        let mut names = Requests::anywhere_in(object.node).names;
-        for (counted, _) in
-            size.sets.iter().flat_map(|set| set.pod.all_containers()).flat_map(Container::amounts)
-        {
-            names.remove(counted);
-        }
-        let missed = names.into_iter().find(|name| name.contains('/'));
-        notes.extend(missed.map(|name| {
-            (
-                String::new(),
-                format!("no Pod set leads to the request for {}, so it was not counted", quoted(&name)),
-            )
-        }));
-    }
-    for (field, message) in notes {
-        size.note_uncounted(&field, message + "; check the paths in workloadKinds");
-    }
-    Ok(size)
 }

@@ -1,6 +1,7 @@
 //! The language in which a kind is described, and what reading an object of it gives.
 
 pub mod custom;
+mod custom_size;
 pub mod ending;
 pub mod field;
 pub mod layers;

@@ -123,13 +123,12 @@ impl<'a> PodSetPaths<'a> {
         [self.template].into_iter().chain(self.overlays.iter().copied())
     }
 
-    /// Whether it is one Pod template, and one count at most decides the number of Pods.
+    /// Whether it is one set, and one count at most decides the number of Pods.
     pub(super) fn is_plain(&self) -> bool {
         self.each.is_empty()
             && self.max_count.is_empty()
             && self.count.len() <= 1
             && self.copies.len() == 0
-            && self.template.shape == Shape::Template
             && !self.is_autoscaled
     }
 }

@@ -161,7 +161,7 @@ impl<'a> Kind<'a> {
         Self { ending: Some(ending), ..self }
     }
 
-    /// The paths of a kind that has one Pod template and at most one count.
+    /// The paths of a kind that has one Pod set and at most one count.
     pub fn only_pod_set(&self) -> Option<PodSetPaths<'a>> {
         let mut all = self.pod_sets.iter();
         all.next().filter(|paths| all.next().is_none() && paths.is_plain())

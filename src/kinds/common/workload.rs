@@ -67,6 +67,13 @@ pub struct Wrapped<'a> {
     pub workload: Option<Workload<'a>>,
 }
 
+/// The result of [`Workload::scaled`].
+pub struct Scaled {
+    pub json: String,
+    /// A field that was set, if another one could be the scaled one.
+    pub guessed: Option<String>,
+}
+
 impl<'a> Kind<'a> {
     /// Follows the row's paths into `object`. `kinds` are those that a wrapped object may have.
     pub fn read(self, object: Node<'a>, kinds: &'a Kinds<'a>) -> Result<Workload<'a>, Error> {
@@ -185,25 +192,37 @@ impl<'a> Workload<'a> {
         sets.flat_map(|set| &*set.templates).filter(|template| !template.node.is_null()).collect()
     }
 
-    /// The JSON text of the object after a scale from one count to another, when the scaled field is not known.
-    /// That sets `spec.replicas` or else each count that is `from`, or all of them if none is. `None` if it has no count.
-    pub fn scaled(&self, from: i64, to: i64) -> Result<Option<String>, Error> {
+    /// The object after a scale to a count, when the scaled field is not known. `None` if it has no count.
+    ///
+    /// A Scale tells the old count, `from`, and an autoscaler does not. Of the fields that may have it, `spec.replicas` is the
+    /// likeliest, and a set's later factors the least likely. Fields that are equally likely are all set.
+    pub fn scaled(&self, from: Option<i64>, to: i64) -> Result<Option<Scaled>, Error> {
         let mut counts = std::collections::BTreeMap::new();
         for set in &self.sets {
-            let own = set.paths.count.iter().map(|path| (&set.item, path));
-            for (start, path) in own.chain(set.paths.copies.iter().map(|path| (&self.object, path))) {
-                let field = start.at(path)?;
+            let own =
+                set.paths.count.iter().enumerate().map(|(position, path)| (&set.item, path, position == 0));
+            for (start, path, is_first) in
+                own.chain(set.paths.copies.iter().map(|path| (&self.object, path, true)))
+            {
+                let field = start.at_written(path)?;
                 // A Scale shows a missing count as 0.
-                let is_from = field.count()?.unwrap_or(0) == from;
-                let likelihood = u8::from(is_from) + u8::from(is_from && field.path == "spec.replicas");
-                counts.insert(field.path, (likelihood, start.node, path));
+                let count = field.count()?.unwrap_or(0);
+                let likelihood = from
+                    .is_none_or(|from| from == count)
+                    .then_some((field.path == "spec.replicas", is_first));
+                counts.insert(field.path, (likelihood, start.node, path, count));
             }
         }
+        let is_guess = counts.len() > 1 && counts.values().filter(|count| count.0.is_some()).count() != 1;
         let (likeliest, mut edits) = (counts.values().map(|count| count.0).max(), Edits::default());
-        for (_, start, path) in counts.values().filter(|count| Some(count.0) == likeliest) {
-            edits.set_path(*start, &Vec::from_iter(path.split('.')), &to.to_string())?;
+        counts.retain(|_, count| Some(count.0) == likeliest);
+        for &(_, start, path, count) in counts.values() {
+            // To lower a field that is not the scaled one would count too little.
+            let to = if counts.len() == 1 || from == Some(count) { to } else { to.max(count) };
+            edits.set_path(start, &Vec::from_iter(path.split('.')), &to.to_string())?;
         }
-        Ok((!edits.is_empty()).then(|| edits.apply(self.object.node)))
+        let guessed = counts.into_keys().next().filter(|_| is_guess);
+        Ok((!edits.is_empty()).then(|| Scaled { json: edits.apply(self.object.node), guessed }))
     }
 }
 
