@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use crate::json::Embedded;
+
 /// What an alias gives.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Target {
@@ -41,6 +43,8 @@ pub struct Meaning {
     pub extras: Vec<(String, i64)>,
     /// The Pod gets this RuntimeClass, and so its overhead. Empty if the alias sets none.
     pub runtime_class: String,
+    /// The maps in the settings from which the Pod gets annotations, which may ask for a share of a GPU.
+    pub annotations: Vec<Embedded>,
 }
 
 impl Meaning {

@@ -64,8 +64,8 @@ impl Dependency {
 /// Sorts the dependencies of `object`, drops duplicates and marks the optional ones.
 pub fn normalize(found: Vec<Dependency>, object: Node<'_>) -> Vec<Dependency> {
     let mut references = References::new();
-    if let Ok(spec) = object.field("spec") {
-        note_references(spec, "", &mut references);
+    for (key, member) in object.entries_or_empty().filter(|(key, _)| key != "status") {
+        note_references(member, &key, &mut references);
     }
     let mut sorted = BTreeMap::new();
     for (position, dependency) in found.iter().enumerate() {

@@ -55,8 +55,8 @@ pub fn dependencies_of(workload: &Workload<'_>) -> Result<Vec<Dependency>, Error
     references.add_others(workload, &mut own)?;
     let mut found = references.into_dependencies(&object.at(&["metadata", "namespace"])?.text()?);
     found.retain(|dependency| !own.contains(&(dependency.kind.clone(), dependency.name.clone())));
-    // Argo Workflows and Katib fill in such a name later.
-    found.retain(|dependency| !dependency.name.contains("{{") && !dependency.name.contains("${"));
+    // Argo Workflows, Katib and Tekton fill in such a name later.
+    found.retain(|dependency| !["{{", "${", "$("].iter().any(|start| dependency.name.contains(start)));
     Ok(normalize(found, object))
 }
 
@@ -80,12 +80,16 @@ impl References {
         own: &mut BTreeSet<(String, String)>,
     ) -> Result<(), Error> {
         let object = workload.object.node;
-        for &(path, reference) in workload.kind.references {
-            let inside = [path, "."].concat();
-            match reference {
-                Reference::Container => self.search(object, &inside, IN_CONTAINER)?,
-                Reference::Volume => self.search(object, &inside, IN_VOLUME)?,
-                Reference::Name(kind) => self.search(object, path, &[("", kind)])?,
+        let of_sets = workload.sets.iter().map(|set| (set.item.node, set.paths.references));
+        for (start, references) in of_sets.chain([(object, workload.kind.references)]) {
+            for &(path, reference) in references {
+                let inside = if path.is_empty() { String::new() } else { [path, "."].concat() };
+                match reference {
+                    Reference::Container => self.search(start, &inside, IN_CONTAINER)?,
+                    Reference::Pod => self.add_pod(start.at_path(path)?)?,
+                    Reference::Volume => self.search(start, &inside, IN_VOLUME)?,
+                    Reference::Name(kind) => self.search(start, path, &[("", kind)])?,
+                }
             }
         }
         let name = |object: Node<'_>| Ok::<_, Error>(String::from(object.at(&["metadata", "name"])?.text()?));

@@ -9,12 +9,16 @@ const WORKFLOW: ApiResource<'_> = ApiResource::new(VERSION, "Workflow", "workflo
 
 const UNSEEN: &str = "what this brings in was not counted; the Pods are counted when they are created";
 
-const TEMPLATE: PodSetPaths<'_> = pods("container").shaped(Shape::Container).called("template").overlays(&[
-    Shape::Container.at("script"),
-    Shape::Container.list_at("containerSet.containers"),
-    Shape::Container.list_at("sidecars"),
-    Shape::Container.list_at("initContainers"),
-]);
+const TEMPLATE: PodSetPaths<'_> = pods("container")
+    .shaped(Shape::Container)
+    .called("template")
+    .overlays(&[
+        Shape::Container.at("script"),
+        Shape::Container.list_at("containerSet.containers"),
+        Shape::Container.list_at("sidecars"),
+        Shape::Container.list_at("initContainers"),
+    ])
+    .references(&[("", Reference::Pod)]);
 
 const DEFAULTS: &str = "defaults";
 
@@ -25,7 +29,12 @@ macro_rules! templates {
             TEMPLATE.each(concat!($spec, ".templates")),
             pods(concat!($spec, ".templateDefaults.container.resources"))
                 .shaped(Shape::Resources)
-                .called(DEFAULTS),
+                .called(DEFAULTS)
+                .references(&[
+                    ($spec, Reference::Pod),
+                    (concat!($spec, ".templateDefaults.container"), Reference::Container),
+                    (concat!($spec, ".templateDefaults.script"), Reference::Container),
+                ]),
             pods(concat!($spec, ".templateDefaults.script.resources"))
                 .shaped(Shape::Resources)
                 .called(DEFAULTS),

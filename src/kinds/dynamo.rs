@@ -23,10 +23,17 @@ const MAIN: &str = "main";
 /// A component whose fields have this prefix, in the form of either version.
 macro_rules! component {
     ($prefix:literal) => {
-        pods(concat!($prefix, "podTemplate")).count(&[concat!($prefix, "replicas")]).overlays(&[
-            Shape::PodSpec.at(concat!($prefix, "extraPodSpec")),
-            Shape::Container.at(concat!($prefix, "extraPodSpec.mainContainer")),
-        ])
+        pods(concat!($prefix, "podTemplate"))
+            .count(&[concat!($prefix, "replicas")])
+            .overlays(&[
+                Shape::PodSpec.at(concat!($prefix, "extraPodSpec")),
+                Shape::Container.at(concat!($prefix, "extraPodSpec.mainContainer")),
+            ])
+            .references(&[
+                (concat!($prefix, "envFromSecret"), Reference::Name("Secret")),
+                (concat!($prefix, "envs.valueFrom.secretKeyRef.name"), Reference::Name("Secret")),
+                (concat!($prefix, "envs.valueFrom.configMapKeyRef.name"), Reference::Name("ConfigMap")),
+            ])
     };
 }
 

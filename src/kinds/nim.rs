@@ -12,10 +12,16 @@ use crate::k8s::{Quantity, core};
 const VERSION: &str = "apps.nvidia.com/v1alpha1";
 const SERVICE: ApiResource<'_> = ApiResource::new(VERSION, "NIMService", "nimservices");
 
-const SPEC: PodSetPaths<'_> = pods("spec").shaped(Shape::Container).overlays(&[
-    Shape::Container.list_at("spec.sidecarContainers"),
-    Shape::Container.list_at("spec.initContainers"),
-]);
+const SPEC: PodSetPaths<'_> = pods("spec")
+    .shaped(Shape::Container)
+    .overlays(&[
+        Shape::Container.list_at("spec.sidecarContainers"),
+        Shape::Container.list_at("spec.initContainers"),
+    ])
+    .references(&[
+        ("spec.authSecret", Reference::Name("Secret")),
+        ("spec.image.pullSecrets", Reference::Name("Secret")),
+    ]);
 
 /// What a pipeline creates. A service creates all but the first.
 const CHILDREN: &[ApiResource<'_>] = &[
@@ -32,17 +38,9 @@ const CHILDREN: &[ApiResource<'_>] = &[
 ];
 
 pub const KINDS: &[Row] = &[
+    Row { reader: Some(services), creates: CHILDREN.split_at(1).1, surges: true, ..of(SERVICE, &[SPEC]) },
     Row {
-        reader: Some(services),
-        creates: CHILDREN.split_at(1).1,
-        surges: true,
-        references: &[
-            ("spec.authSecret", Reference::Name("Secret")),
-            ("spec.image.pullSecrets", Reference::Name("Secret")),
-        ],
-        ..of(SERVICE, &[SPEC])
-    },
-    Row {
+        more_sets: Some(drop_disabled),
         reader: Some(services),
         creates: CHILDREN,
         surges: true,
@@ -50,12 +48,15 @@ pub const KINDS: &[Row] = &[
     },
 ];
 
+/// A service whose switch cannot be read stays, so that it is counted.
+fn drop_disabled(pipeline: &mut Workload<'_>, _: &mut Budget) -> Result<(), Error> {
+    pipeline.sets.retain(|set| set.item.at("enabled").and_then(|enabled| enabled.is_true()) != Ok(false));
+    Ok(())
+}
+
 fn services<'a>(workload: &Workload<'a>, _: &Lookup<'a, '_>) -> Counted<'a> {
     let mut size = Size::default();
     for set in &workload.sets {
-        if !set.paths.each.is_empty() && !set.item.at("enabled")?.is_true()? {
-            continue;
-        }
         let (spec, mut pods) = (set.template().field(), set.one_pod()?);
         add_gpus(&spec, &mut pods.pod, &mut size)?;
         pods.annotations.push(spec.node.get("annotations"));

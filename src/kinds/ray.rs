@@ -19,7 +19,7 @@ macro_rules! cluster_at {
             pods(concat!($spec, ".headGroupSpec.template")).called(super::ray::HEAD).overlays(&[
                 Shape::Resources.at(concat!($spec, ".autoscalerOptions.resources")),
                 Shape::Resources.at(concat!($spec, ".historyServerOptions.collectorOptions.resources")),
-            ]),
+            ]).references(&[(concat!($spec, ".autoscalerOptions"), Reference::Container)]),
             PodSetPaths { name_key: "groupName", ..pods("template").called(super::ray::GROUP).each(concat!($spec, ".workerGroupSpecs")) },
             $($other),*
         ]

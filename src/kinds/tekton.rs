@@ -3,7 +3,8 @@
 use super::common::prelude::*;
 use crate::k8s::Quantity;
 
-const PART: PodSetPaths<'_> = pods("computeResources").shaped(Shape::Resources);
+const PART: PodSetPaths<'_> =
+    pods("computeResources").shaped(Shape::Resources).references(&[("", Reference::Container)]);
 
 /// The reader makes one Pod of these.
 const PARTS: &[PodSetPaths<'_>] = &[
@@ -19,6 +20,14 @@ const PARTS: &[PodSetPaths<'_>] = &[
 pub const KINDS: &[Row] = &[Row {
     reader: Some(task_run),
     is_summed_at_apply: false,
+    // A workspace is left out, since Tekton may make its claim only after the TaskRun.
+    references: &[
+        ("spec", Reference::Pod),
+        ("spec.podTemplate", Reference::Pod),
+        ("spec.podTemplate", Reference::Container),
+        ("spec.taskSpec", Reference::Pod),
+        ("spec.taskSpec.stepTemplate", Reference::Container),
+    ],
     ..kind("tekton.dev/v1", "TaskRun", "taskruns", PARTS).ends(ENDING)
 }];
 

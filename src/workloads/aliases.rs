@@ -8,6 +8,7 @@ use super::counter::Counter;
 use super::usage::{Amount, Name};
 use crate::admission::Failure;
 use crate::devices::{self, Meaning, Target, fpga};
+use crate::json::Embedded;
 use crate::k8s::claims::Classes;
 use crate::k8s::names::MAX_CLAIM_DEVICES;
 use crate::k8s::pod_resources::{Claim, Container, PodResources};
@@ -80,14 +81,15 @@ impl Aliases {
         Amount { names, quantity }
     }
 
-    /// Makes `pod` what it will be after its translation.
-    pub fn translate(&self, pod: &mut Cow<'_, PodResources>) {
+    /// Makes `pod` what it will be after its translation, and returns the maps in the settings that give it annotations.
+    pub fn translate(&self, pod: &mut Cow<'_, PodResources>) -> Vec<Embedded> {
         let has_alias =
             |container: &Container| container.amounts().any(|(name, _)| self.asked.contains_key(name));
         if self.asked.is_empty() || !pod.all_containers().any(has_alias) {
-            return;
+            return Vec::new();
         }
-        let (pod, mut claims, mut runtime_class) = (pod.to_mut(), Vec::new(), None);
+        let (pod, mut claims, mut annotations) = (pod.to_mut(), Vec::new(), Vec::new());
+        let mut runtime_class = None;
         for container in pod.all_containers_mut() {
             // A Pod that asks for a fraction of an alias is never admitted, so rounding up changes no verdict.
             let asked =
@@ -95,9 +97,11 @@ impl Aliases {
             let own = |name: &str| Ok::<_, Infallible>(container.amount(name).map_or(0, Quantity::ceil));
             let asked = Vec::from_iter(asked);
             let Ok(totals) = devices::expand(&asked, own);
-            let used =
-                asked.iter().filter(|(meaning, count)| *count > 0 && !meaning.runtime_class.is_empty());
-            runtime_class = runtime_class.or(used.map(|(meaning, _)| meaning.runtime_class.clone()).next());
+            for (meaning, _) in asked.iter().filter(|(_, count)| *count > 0) {
+                runtime_class =
+                    runtime_class.or(Some(&meaning.runtime_class).filter(|name| !name.is_empty()));
+                annotations.extend(&meaning.annotations);
+            }
             for list in [&mut container.requests, &mut container.limits] {
                 list.retain(|name, _| self.asked.get(name).is_none_or(|meaning| meaning.keeps_name));
             }
@@ -118,8 +122,9 @@ impl Aliases {
         }
         pod.claims.append(&mut claims);
         if let Some(name) = runtime_class {
-            pod.runtime_class = name;
+            pod.runtime_class.clone_from(name);
         }
+        annotations
     }
 }
 

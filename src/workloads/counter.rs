@@ -122,12 +122,14 @@ impl<'a> Counter<'a> {
             if !defaults.is_empty() {
                 pod.to_mut().all_containers_mut().for_each(|container| container.apply_defaults(&defaults));
             }
-            aliases.translate(&mut pod);
+            let added =
+                aliases.translate(&mut pod).into_iter().map(|map| map.node(self.cluster.catalog.section));
+            let annotations = Vec::from_iter(set.annotations.iter().copied().chain(added));
             vendors::multiply_by_gpus(&mut pod);
             if with_defaults {
                 defaults::add_overhead(self, set, &mut pod, &mut usage.notes);
             }
-            pods.push((self.requests(set, &pod, &mut usage.notes)?, pod));
+            pods.push((self.requests(set, (&pod, &annotations), &mut usage.notes)?, pod));
         }
         let mut claims = Claims::new(self, &aliases, &pods, &mut usage);
         for (set, (requests, pod)) in size.sets.iter().zip(pods) {
@@ -145,11 +147,11 @@ impl<'a> Counter<'a> {
     fn requests(
         &self,
         set: &Pods<'a>,
-        pod: &PodResources,
+        (pod, annotations): (&PodResources, &[Node<'_>]),
         notes: &mut Vec<Note>,
     ) -> Result<ResourceList, Failure> {
         let mut requests = pod.requests();
-        match Share::read(&set.annotations) {
+        match Share::read(annotations) {
             Ok(Some(Share::Gpus(gpus))) => pod_resources::add(&mut requests, NVIDIA_GPU, gpus),
             Ok(Some(Share::Memory)) if set.count > 0 && self.covers(NVIDIA_GPU) => {
                 let message = "the annotation gpu-memory asks for a part of a GPU that only the node knows, so it was not counted; use gpu-fraction";

@@ -110,8 +110,7 @@ impl<'a> Catalog<'a> {
         let (mut found, mut names) = (Vec::new(), kept(meaning));
         while let Some(name) = names.pop() {
             if let Some(entry) = self.entry(&name)?.filter(|_| applied.insert(name)) {
-                let alias: DeviceAlias = entry.decode()?;
-                let meaning = alias.meaning(entry)?;
+                let (alias, meaning) = read(entry)?;
                 names.append(&mut kept(&meaning));
                 found.push((alias, meaning));
             }
@@ -122,9 +121,10 @@ impl<'a> Catalog<'a> {
     /// All that an alias gives in the request's namespace, if it is available there.
     pub fn meaning(&self, name: &str) -> Result<Option<Meaning>, Failure> {
         let Some(entry) = self.entry(name)? else { return Ok(None) };
-        let mut meaning = entry.decode::<DeviceAlias>()?.meaning(entry)?;
+        let (_, mut meaning) = read(entry)?;
         for (_, mut more) in self.brought_by(&meaning, &mut BTreeSet::new())? {
             meaning.extras.append(&mut more.extras);
+            meaning.annotations.append(&mut more.annotations);
             if meaning.runtime_class.is_empty() {
                 meaning.runtime_class = more.runtime_class;
             }
@@ -197,6 +197,13 @@ impl<'a> Catalog<'a> {
         };
         self.real.get_or_init(index).contains(name)
     }
+}
+
+fn read(entry: Node<'_>) -> Result<(DeviceAlias, Meaning), Error> {
+    let alias: DeviceAlias = entry.decode()?;
+    let annotations = Some(entry.get("annotations")).filter(|map| !map.is_empty()).map(Embedded::of);
+    let meaning = Meaning { annotations: Vec::from_iter(annotations), ..alias.meaning(entry)? };
+    Ok((alias, meaning))
 }
 
 fn target_of(entry: Node<'_>) -> Result<Target, Error> {

@@ -113,6 +113,7 @@ impl DeviceAlias {
             keeps_name: self.keeps_name(),
             extras: self.extras(section)?,
             runtime_class: self.runtime_class_name.clone(),
+            annotations: Vec::new(),
         })
     }
 

@@ -102,7 +102,14 @@ impl<'a> Mapping<'a> {
     /// Its alias only renames the resource.
     pub fn meaning(&self) -> Meaning {
         let target = Target::Resource([super::PREFIX, &self.real_name].concat());
-        Meaning { target, factor: 1, keeps_name: false, extras: Vec::new(), runtime_class: String::new() }
+        Meaning {
+            target,
+            factor: 1,
+            keeps_name: false,
+            extras: Vec::new(),
+            runtime_class: String::new(),
+            annotations: Vec::new(),
+        }
     }
 }
 

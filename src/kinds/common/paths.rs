@@ -1,6 +1,7 @@
 //! Pod sets that are described by paths. The rows and `workloadKinds` share this language.
 
 use super::custom::CustomPodSet;
+use super::row::Reference;
 use super::template::Shape;
 
 /// Where a workload describes a set of identical Pods. Paths are dotted, and an empty one is unused.
@@ -33,6 +34,8 @@ pub struct PodSetPaths<'a> {
     pub copies: Paths<'a>,
     /// Whether the kind's reader takes the number of Pods from an autoscaler's settings.
     pub is_autoscaled: bool,
+    /// Like [`super::row::Kind::references`], but the paths start at the item.
+    pub references: &'a [(&'a str, Reference)],
 }
 
 /// One place that describes Pods.
@@ -76,6 +79,7 @@ pub const fn pods(path: &str) -> PodSetPaths<'_> {
         completions: "",
         copies: Paths::Table(&[]),
         is_autoscaled: false,
+        references: &[],
     }
 }
 
@@ -112,6 +116,10 @@ impl<'a> PodSetPaths<'a> {
 
     pub const fn count(self, count: &'a [&'a str]) -> Self {
         Self { count: Paths::Table(count), ..self }
+    }
+
+    pub const fn references(self, references: &'a [(&'a str, Reference)]) -> Self {
+        Self { references, ..self }
     }
 
     pub const fn completions(self, completions: &'a str) -> Self {

@@ -13,7 +13,7 @@ use crate::k8s::{ApiResource, Quantity};
 pub struct Kind<'a> {
     pub resource: ApiResource<'a>,
     pub pod_sets: PodSets<'a>,
-    /// Finds the Pod sets that no fixed path leads to, such as those inside other sets.
+    /// Finds the Pod sets that no fixed path leads to, such as those inside other sets, or drops those that are switched off.
     pub more_sets: Option<MoreSets>,
     /// Counts the Pod sets, if their paths alone cannot.
     pub reader: Option<Reader>,
@@ -103,6 +103,8 @@ pub struct GpuAlias<'a> {
 pub enum Reference {
     /// An object with `env` and `envFrom`, as in a container.
     Container,
+    /// An object with a `PodSpec`'s `volumes`, `imagePullSecrets` and `serviceAccountName`.
+    Pod,
     Volume,
     /// The name of an object of this kind in the core group.
     Name(&'static str),

@@ -72,6 +72,55 @@ fn a_denial_names_the_resources_of_rays_autoscaler_only_if_it_runs() {
     }
 }
 
+#[test]
+fn a_share_that_an_alias_adds_counts_in_a_template_as_in_its_pod() {
+    let alias = json!({"name": "example.com/half", "resource": "example.com/slot", "annotations": {"gpu-fraction": "0.5"}});
+    let settings = merged(&cap("nvidia.com/gpu", 8), &json!({"deviceAliases": [alias]}));
+    let judge = |replicas, count| {
+        validate(&create(&deployment(replicas, &pod(&json!({"example.com/half": count})))), &settings)
+    };
+    judge(16, 1).passes();
+    judge(18, 0).passes();
+    judge(18, 1).is_denied(403, "request 9 of nvidia.com/gpu");
+}
+
+fn secret_env(name: &str) -> Value {
+    json!([{"name": "A", "valueFrom": {"secretKeyRef": {"name": name, "key": "a"}}}])
+}
+
+#[rstest]
+#[case("tekton.dev/v1", "TaskRun", json!({"taskSpec": {"steps": [{"env": secret_env("gone")}]}}))]
+#[case("tekton.dev/v1", "TaskRun", json!({"taskSpec": {"sidecars": [{"env": secret_env("gone")}]}}))]
+#[case("tekton.dev/v1", "TaskRun", json!({"taskSpec": {"stepTemplate": {"env": secret_env("gone")}}}))]
+#[case("tekton.dev/v1", "TaskRun", json!({"podTemplate": {"imagePullSecrets": [{"name": "gone"}]}}))]
+#[case("argoproj.io/v1alpha1", "Workflow", json!({"templateDefaults": {"script": {"env": secret_env("gone")}}}))]
+#[case("argoproj.io/v1alpha1", "Workflow", json!({"templates": [{"volumes": [{"secret": {"secretName": "gone"}}]}]}))]
+#[case("argoproj.io/v1alpha1", "CronWorkflow", json!({"workflowSpec": {"imagePullSecrets": [{"name": "gone"}]}}))]
+#[case("ray.io/v1", "RayCluster", json!({"autoscalerOptions": {"env": secret_env("gone")}}))]
+#[case("apps.nvidia.com/v1alpha1", "NIMService", json!({"authSecret": "gone"}))]
+#[case("apps.nvidia.com/v1alpha1", "NIMPipeline", json!({"services": [{"enabled": true, "spec": {"authSecret": "gone"}}]}))]
+#[case("nvidia.com/v1alpha1", "DynamoGraphDeployment", json!({"services": {"a": {"envFromSecret": "gone"}}}))]
+#[case("nvidia.com/v1alpha1", "DynamoComponentDeployment", json!({"envs": secret_env("gone")}))]
+fn a_secret_beside_a_counted_place_must_exist(
+    #[case] api_version: &str,
+    #[case] kind: &str,
+    #[case] spec: Value,
+) {
+    let (request, settings) =
+        (create(&object(api_version, kind, spec)), rule(&json!({"requireDependencies": true})));
+    validate_in(&[], &request, &settings).is_denied(403, "needs the Secret gone");
+}
+
+#[rstest]
+#[case::a_parameter(object("tekton.dev/v1", "TaskRun", json!({"taskSpec": {"steps": [{"env": secret_env("$(params.a)")}]}})))]
+#[case::a_service_that_is_off(object("apps.nvidia.com/v1alpha1", "NIMPipeline", json!({"services": [{"spec": {"env": secret_env("gone")}}]})))]
+#[case::optional_outside_spec(merged(&object("example.com/v1", "Fleet", json!({})), &json!({"main": {"envFrom": [{"secretRef": {"name": "gone", "optional": true}}]}})))]
+fn a_secret_that_is_not_needed_may_be_missing(#[case] object: Value) {
+    let kind = json!({"apiVersion": "example.com/v1", "kind": "Fleet", "resource": "fleets", "podSets": [{"container": "main"}]});
+    let settings = merged(&rule(&json!({"requireDependencies": true})), &json!({"workloadKinds": [kind]}));
+    validate_in(&[], &create(&object), &settings).passes();
+}
+
 fn wrapper(spec: Value, paths: &[&str]) -> Value {
     let sets = Value::from_iter(paths.iter().map(|path| json!({"path": path})));
     let component = json!({"template": object("example.com/v1", "Fleet", spec), "podSets": sets});
