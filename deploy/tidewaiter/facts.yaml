@@ -240,7 +240,6 @@ parts:
         - "system:kube-controller-manager"
     names:
       annotations: ["deprecated.deployment.rollback.to"]
-      checkKeys: ["maxPodResources","maxPerDevice","maxRunTime","maxResourceHours","requireLabels","priorityClasses","reservedTaints"]
       classes: ["deviceclass.resource.kubernetes.io/"]
       countedAnnotations: ["autoscaling.knative.dev/","gpu-","serving.kserve.io/"]
       forEachGpu: ["nvidia.com/gpucores","nvidia.com/gpumem","nvidia.com/gpumem-percentage"]

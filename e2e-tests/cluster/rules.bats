@@ -51,14 +51,14 @@ kept_worker() {
   as_editor scale deployment/web --replicas 8
   await_running 8
   denied_by workloads-unseen 'rule "big"' as_editor scale deployment/web --replicas 9
-  denied_by workloads-mutate 'rule "gpus"' as_editor label deployment/web class-
+  denied_by workloads 'rule "gpus"' as_editor label deployment/web class-
   denied_by workloads 'add the label team' as_editor label deployment/web team-
 }
 
 @test "an exception holds for generated names up to its ceiling, and a wildcard exempts" {
   local generated='.metadata |= {generateName: "paper-"} | .spec.suspend = true'
   dry_run edited "$generated" sized Job x 12 1 | holds '.spec.activeDeadlineSeconds == null'
-  denied_by workloads-mutate 'allows 12 of nvidia.com/gpu, and this is 13' dry_run edited "$generated" sized Job x 13 1
+  denied_by workloads 'allows 12 of nvidia.com/gpu, and this is 13' dry_run edited "$generated" sized Job x 13 1
   sized Job x 99 1 | as system:serviceaccount:ci:deployer ci create --dry-run=server -f -
 }
 

@@ -102,7 +102,6 @@ pub const PART: Part = Part {
             ("countedAnnotations", kinds::COUNTED_ANNOTATIONS.into()),
             ("classes", vec![DEVICE_CLASS_PREFIX]),
             ("forEachGpu", vendors::FOR_EACH_GPU.into()),
-            ("checkKeys", keys::names(|key| key.read.is_some())),
             ("ownersKeys", keys::names(|key| key.concern != keys::Concern::Pods)),
             ("scaleKeys", keys::names(keys::Key::judges_a_scale)),
             ("timeKeys", keys::names(keys::Key::is_about_time)),

@@ -4,11 +4,11 @@
 {{- $changing := list }}
 {{- range .settings.workloadRules }}
   {{- if not (and .overrides (empty (omit . "name" "mode" "kinds" "match" "overrides"))) }}{{ $judging = append $judging . }}{{ end }}
-  {{- $changes := or (eq (toString .overMaxReplicas) "clamp") (include "tidewaiter.notAmong" .retainFor) .defaultRunTime }}
+  {{- $clamp := eq (toString .overMaxReplicas) "clamp" | ternary (pick . "maxReplicas" "overMaxReplicas") dict }}
+  {{- $changes := or $clamp (include "tidewaiter.notAmong" .retainFor) .defaultRunTime }}
   {{- if and $.mutate $changes (ne (toString .mode) "warn") (include "tidewaiter.isOn" .) }}
-    {{- /* A later webhook may still add a label, a limit or a request that these keys want. */}}
-    {{- $changing = append $changing (omit .) }}
-    {{- range $.part.names.checkKeys }}{{ $_ := unset (last $changing) . }}{{ end }}
+    {{- /* It gets no key that only denies. A later policy or webhook may still clamp the workload, or add what such a key wants. */}}
+    {{- $changing = append $changing (merge $clamp (pick . "name" "mode" "kinds" "match" "overrides" "exempt" "message" "retainFor" "defaultRunTime")) }}
   {{- end }}
 {{- end }}
 {{- $groups := include "tidewaiter.groupBySelector" $changing | fromJsonArray }}
