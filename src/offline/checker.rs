@@ -50,8 +50,8 @@ impl Checker {
         use_inputs(&mut resources, &cluster, &mut notes)?;
         let all_settings = policy::merged_settings(&resources)?;
         let mut deployed = Vec::from_iter(resources.iter().flat_map(|resource| resource.parts.clone()));
-        // Where the chart leaves the devices out, it means to let FPGA Pods pass, so no other policy should warn of them.
-        deployed.push(crate::devices::PART.name.into());
+        // Where the chart leaves these out, it means to let FPGA Pods and CRDs pass, so no other policy should warn of them.
+        deployed.extend([crate::devices::PART.name, crate::crd_approval::PART.name].map(String::from));
         for resource in &mut resources {
             resource.switch_off_other_parts(&deployed)?;
             resource.divide_customizations()?;

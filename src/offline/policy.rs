@@ -128,6 +128,9 @@ impl PolicyResource {
         values::check_keys(values)?;
         for options in values.get("parts").entries()?.map(|(_, options)| options).chain([values]) {
             is_monitor_mode(options.get("mode"))?;
+            for list in options.fields(["excludedNamespaces", "namespaceExpressions"])? {
+                list.items().map(drop)?;
+            }
         }
         let tree = to_value(values)?;
         let policy = |(parts, spec): (Vec<PartFacts>, Value)| {

@@ -59,15 +59,19 @@ pub fn check_keys(values: Node<'_>) -> Result<(), Error> {
     Err(value.error(format_args!("unknown key in the chart's values; {advice}")))
 }
 
-/// The JSON text of several files of values. As in Helm, null removes a value, and at the top level a default too.
+/// The JSON text of several files of values. As in Helm, maps are merged, and any other value replaces the earlier one.
+/// A null stays, and takes the chart's default away.
 pub fn merged<'a>(layers: impl Iterator<Item = &'a str>) -> String {
-    let mut merged = json!({});
-    for layer in layers.filter_map(|json| serde_json::from_str::<Value>(json).ok()) {
-        json_patch::merge(&mut merged, &layer);
-        for (key, _) in layer.as_object().into_iter().flatten().filter(|(_, value)| value.is_null()) {
-            merged[key] = Value::Null;
+    fn merge(under: &mut Value, over: Value) {
+        match over {
+            Value::Object(members) if under.is_object() => {
+                members.into_iter().for_each(|(key, value)| merge(&mut under[key], value))
+            }
+            over => *under = over,
         }
     }
+    let mut merged = json!({});
+    layers.filter_map(|json| serde_json::from_str(json).ok()).for_each(|layer| merge(&mut merged, layer));
     merged.to_string()
 }
 
@@ -75,7 +79,8 @@ pub fn merged<'a>(layers: impl Iterator<Item = &'a str>) -> String {
 pub fn groups(values: &Value) -> Vec<(Vec<PartFacts>, Value)> {
     let mut groups = Vec::<(Vec<_>, Value)>::new();
     for part in crate::facts().parts {
-        let option = |key| values["parts"][part.name].get(key).or(values.get(key));
+        let option =
+            |key| values["parts"][part.name].get(key).filter(|own| !own.is_null()).or(values.get(key));
         let excluded = option("excludedNamespaces").cloned().unwrap_or(json!(["kube-system"]));
         let mut expressions =
             Vec::from_iter(option("namespaceExpressions").into_iter().flat_map(items).cloned());
@@ -141,7 +146,7 @@ impl FpgaDefault {
 }
 
 fn creates_rbac(values: &Value) -> bool {
-    values["rbac"]["create"] != false
+    values["rbac"].get("create").is_none_or(|create| create == true)
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

@@ -53,6 +53,12 @@ fn inputs() -> Vec<Value> {
         ("apps/v1", "Deployment", "paper-2", workload(9, "nvidia.com/gpu")),
         ("batch/v1", "Job", "defaulted", json!({"template": {"spec": pod("example.com/gpu", 1)}})),
         (
+            "batch/v1",
+            "Job",
+            "wide",
+            json!({"parallelism": 9, "template": {"spec": pod("nvidia.com/gpu", 1)}}),
+        ),
+        (
             "autoscaling/v2",
             "HorizontalPodAutoscaler",
             "stalls",
@@ -135,6 +141,14 @@ fn findings(report: &Report, severity: Severity) -> Vec<String> {
 #[case::no_mutation("settings: {mutate: false}")]
 #[case::lenient("settings: {fpga: {mode: ignore}, aliasMode: warn}")]
 #[case::no_rbac("{rbac: {create: false}, settings: {fpga: {mode: warn}}}")]
+#[case::a_clamp_in_a_later_policy(
+    "settings: {exceptions: null, workloadRules: [
+      {name: a, defaultRunTime: 1h, maxReplicas: 4, maxResources: {nvidia.com/gpu: 8}},
+      {name: b, match: {namespaceSelector: env=dev}, maxReplicas: 2, overMaxReplicas: clamp}]}"
+)]
+#[case::no_crd_approval(
+    "settings: {crdApproval: {mode: ignore}, workloadRules: null, exceptions: null, podRules: null}"
+)]
 #[case::only_a_cap("settings: {deviceAliases: null, aliasDomains: null}")]
 #[case::not_from_the_cluster("settings: {fpga: {fromCluster: false}}")]
 #[case::from_the_cluster(
@@ -190,5 +204,53 @@ fn a_request_that_is_not_sent_gets_one_warning(
             assert_eq!(report.status, Status::Accepted);
             assert!(warnings.len() == 1 && warnings[0].contains(expected), "{warnings:?}");
         }
+    }
+}
+
+/// As in Helm, a null stays in its map, so the section is on.
+#[test]
+fn a_null_in_the_values_leaves_its_section_on() {
+    let crd = |properties: &str| {
+        format!(
+            "{{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {{name: as.a.io}},
+              spec: {{group: a.io, scope: Cluster, names: {{kind: A, plural: as}}, versions: [{{name: v1, served: true,
+                storage: true, schema: {{openAPIV3Schema: {{type: object, properties: {{{properties}}}}}}}}}]}}}}"
+        )
+    };
+    let (old, new, values) = (crd("size: {type: integer}"), crd(""), "settings: {crdChanges: {mode: null}}");
+    let rendered = helm::is_installed().then(|| stream(&helm::render_for(&SERVED, values).unwrap()));
+    for settings in rendered.into_iter().chain([values.into()]) {
+        let [settings, new, old] = [&settings, &new, &old].map(|text| ("file", text.as_bytes()));
+        assert_eq!(offline::check(settings, &[new], &[old], Options::default()).summary.denied, 1);
+    }
+}
+
+#[rstest]
+#[case("excludedNamespaces: ml", "excludedNamespaces")]
+#[case("parts: {devices: {namespaceExpressions: {key: a}}}", "namespaceExpressions")]
+#[case(
+    "settings: {workloadRules: [{name: a, kinds: [{apiVersion: apps/v1, kind: Deployment}], maxRunTime: 1h}]}",
+    "maxRunTime is for kinds that end"
+)]
+fn both_refuse_values_that_would_not_do_what_they_say(#[case] values: &str, #[case] why: &str) {
+    let errors = offline::Policy::read(("values", values.as_bytes())).unwrap_err();
+    assert!(errors[0].message.contains(why), "{errors:?}");
+    if helm::is_installed() {
+        assert!(helm::render_for(&SERVED, values).unwrap_err().contains(why));
+    }
+}
+
+#[test]
+fn helm_refuses_a_cap_on_an_unknown_kind_that_nothing_would_hold() {
+    let rule = json!({"name": "a", "kinds": [{"apiVersion": "example.com/v1", "kind": "Unknown"}], "maxResources": {"nvidia.com/gpu": 8}});
+    let render = |mode| {
+        helm::render_for(
+            &SERVED,
+            &json!({"settings": {"runningPods": mode, "workloadRules": [rule]}}).to_string(),
+        )
+    };
+    if helm::is_installed() {
+        render("warn").unwrap();
+        assert!(render("ignore").unwrap_err().contains("add that kind to customKinds"));
     }
 }

@@ -30,23 +30,29 @@
   {{- if has $name $reached }}{{ fail (printf "settings.workloadRules: %q overrides itself, directly or through other rules; break the circle" $name) }}{{ end }}
 {{- end }}
 
-{{- $workloads := list }}
-{{- range merge (include "tidewaiter.customKinds" . | fromYaml) $facts.kinds }}
-  {{- if .workload }}{{ range .versions }}{{ $workloads = append $workloads .name }}{{ end }}{{ end }}
+{{- $ends := dict }}
+{{- range $kind := merge (include "tidewaiter.customKinds" . | fromYaml) $facts.kinds }}
+  {{- if .workload }}{{ range .versions }}{{ $_ := set $ends .name (or $kind.ends (get $ends .name)) }}{{ end }}{{ end }}
 {{- end }}
 {{- $scripted := list }}
 {{- range ($settings.interpreters).customizations }}{{ $scripted = append $scripted (dig "spec" "target" dict .) }}{{ end }}
 {{- range $rule := $settings.workloadRules }}
   {{- /* The check on running Pods holds a cap on devices for any kind. */}}
   {{- $needsKinds := or (omit . "name" "mode" "kinds" "match" "overrides" "exempt" "message" "maxResources") (and (empty .maxResources) (empty .overrides)) }}
+  {{- $needsKinds = or $needsKinds (and .maxResources (eq (toString $settings.runningPods) "ignore")) }}
   {{- range keys (.maxResources | default dict) }}{{ $needsKinds = or $needsKinds (not (contains "/" .)) }}{{ end }}
   {{- range .kinds | default $scripted }}
     {{- $name := printf "%v %v" .apiVersion .kind }}
     {{- $isScripted := false }}
     {{- range $scripted }}{{ $isScripted = or $isScripted (eq (printf "%v %v" .apiVersion .kind) $name) }}{{ end }}
     {{- $isSummed := and (contains "." (toString .apiVersion)) (not $needsKinds) (not $isScripted) (not ($settings.interpreters).fromCluster) }}
-    {{- if and (include "tidewaiter.isOn" $rule) (not $isSummed) (not (has $name $workloads)) }}
+    {{- if and (include "tidewaiter.isOn" $rule) (not $isSummed) (not (hasKey $ends $name)) }}
       {{- fail (printf "settings.workloadRules: %q covers %s; add that kind to customKinds, with its plural name as `resource`, or describe it in settings.workloadKinds" $rule.name $name) }}
+    {{- end }}
+    {{- range $key := $facts.parts.workloadRules.names.timeKeys }}
+      {{- if and $rule.kinds (get $rule $key) (not (get $ends $name)) }}
+        {{- fail (printf "settings.workloadRules: %s is for kinds that end, and %s has no known deadline; take it out of %q" $key $name $rule.name) }}
+      {{- end }}
     {{- end }}
   {{- end }}
 {{- end }}

@@ -31,9 +31,9 @@ pub struct CustomKind {
     /// The plural name, such as `renderers`.
     #[cfg_attr(feature = "offline", schemars(pattern(schema::whole(schema::DNS_LABEL))))]
     resource: String,
-    /// For a kind with a scale subresource: the path of the count that this sets, or `true` to have it guessed.
+    /// The path of the count that its scale subresource sets. With `true`, that is guessed.
     #[serde(default)]
-    #[cfg_attr(feature = "offline", schemars(schema_with = "scale_schema"))]
+    #[cfg_attr(feature = "offline", schemars(schema_with = "scale_schema", extend("default" = false)))]
     scale: Option<Scale>,
     /// For a kind that ends: the path of the seconds after which its operator stops it. Rules on run time skip a kind with none.
     #[serde(default)]
