@@ -92,6 +92,11 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// A refusal that is about no field.
+    pub fn forbidden(message: String) -> Self {
+        Self::Other { code: Code::Forbidden, field: String::new(), message }
+    }
+
     pub fn code(&self) -> Code {
         match self {
             Self::Unreadable(_) => Code::Unreadable,

@@ -105,7 +105,7 @@ impl<'a> Pod<'a> {
 
     /// The names of the extended resources that it asks for.
     pub fn device_names(&self) -> impl Iterator<Item = &str> {
-        self.containers.iter().flat_map(|container| &container.devices).map(|device| &*device.name)
+        self.devices().map(|(_, device)| &*device.name)
     }
 
     /// The names of its claims, and those that its containers refer to.

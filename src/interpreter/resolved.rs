@@ -8,7 +8,7 @@ use super::results::{Component, Replicas};
 use super::schema::STATUS_ITEMS;
 use super::script::{self, Script};
 use super::{Dependency, Interpreters, Operation, dependencies, dependencies_of};
-use crate::admission::{Code, Failure};
+use crate::admission::Failure;
 use crate::json::{self, Node};
 use crate::kinds::{Kind, Workload};
 
@@ -179,6 +179,5 @@ impl<'a> Interpreter<'a> {
 }
 
 fn unsupported(operation: Operation) -> Failure {
-    let message = format!("no interpreter implements {operation} for this kind");
-    Failure::Other { code: Code::Forbidden, field: String::new(), message }
+    Failure::forbidden(format!("no interpreter implements {operation} for this kind"))
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::results::{Component, Replicas};
 use super::schema::{self, Schema};
 use super::{Dependency, Operation, kube};
-use crate::admission::{Code, Failure};
+use crate::admission::Failure;
 use crate::host::Host;
 use crate::json::{self, Document, Node};
 use crate::lua::{self, EmptyValues, Invocation, ReturnValue, Returned, Sandbox};
@@ -35,7 +35,7 @@ impl Script<'_> {
     }
 
     fn failure(&self, error: lua::Error) -> Failure {
-        Failure::Other { code: Code::Forbidden, field: String::new(), message: self.describe(error) }
+        Failure::forbidden(self.describe(error))
     }
 }
 

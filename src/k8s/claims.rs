@@ -79,7 +79,7 @@ impl Claim {
             let [exactly, alternatives] = request.fields(["exactly", "firstAvailable"])?;
             // In v1beta1 the fields of `exactly` are on the request itself.
             let only = alternatives.is_empty().then_some(if exactly.is_null() { request } else { exactly });
-            if only.is_none_or(|only| only.get("adminAccess").raw() != "true") {
+            if only.is_none_or(|only| !only.get("adminAccess").is_true()) {
                 requests.push(alternatives.items()?.chain(only).map(alternative).collect::<Result<_, _>>()?);
             }
         }

@@ -43,8 +43,12 @@ macro_rules! templates {
 }
 
 pub const KINDS: &[Row] = &[
-    row(of(WORKFLOW, templates!("spec")), "spec.activeDeadlineSeconds"),
     Row {
+        reader: Some(|workload, lookup| workflow(workload, "spec", lookup)),
+        ..row(of(WORKFLOW, templates!("spec")), "spec.activeDeadlineSeconds")
+    },
+    Row {
+        reader: Some(|workload, lookup| workflow(workload, "spec.workflowSpec", lookup)),
         creates: &[WORKFLOW],
         ..row(
             kind(VERSION, "CronWorkflow", "cronworkflows", templates!("spec.workflowSpec")),
@@ -56,12 +60,7 @@ pub const KINDS: &[Row] = &[
 const fn row(row: Row, deadline_path: &'static str) -> Row {
     let ending =
         Ending { template_reference: "workflowTemplateRef", ..deadline(deadline_path).without_kueue() };
-    Row {
-        more_sets: Some(inline_templates),
-        reader: Some(workflow),
-        is_summed_at_apply: false,
-        ..row.ends(ending)
-    }
+    Row { more_sets: Some(inline_templates), is_summed_at_apply: false, ..row.ends(ending) }
 }
 
 /// Calls `visit` with each task and each step of a template, and its position.
@@ -95,9 +94,9 @@ fn inline_templates(workload: &mut Workload<'_>, budget: &mut Budget) -> Result<
     Ok(())
 }
 
-fn workflow<'a>(workload: &Workload<'a>, lookup: &Lookup<'a, '_>) -> Counted<'a> {
-    let spec =
-        workload.object.at(if workload.kind.resource == WORKFLOW { "spec" } else { "spec.workflowSpec" })?;
+/// The workflow whose spec is at `path`.
+fn workflow<'a>(workload: &Workload<'a>, path: &str, lookup: &Lookup<'a, '_>) -> Counted<'a> {
+    let spec = workload.object.at(path)?;
     let (defaults, mut size, mut has_steps) = (spec.at("templateDefaults")?, Size::default(), false);
     size.note_if_set(&spec, &["workflowTemplateRef", "podSpecPatch"], UNSEEN)?;
     size.note_if_set(&defaults, &["podSpecPatch", "containerSet", "sidecars", "initContainers"], UNSEEN)?;

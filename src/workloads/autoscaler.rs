@@ -191,7 +191,7 @@ impl<'j> Judge<'j> {
 
     fn denial(&self, why: &str, passes: &dyn Fn(i64) -> Result<bool, Failure>) -> Result<Denial, Failure> {
         let Autoscaler { target, ceiling, field } = self.autoscaler;
-        let fits = scale::largest_count((0, *ceiling), &mut |count| passes(count))?;
+        let fits = scale::largest_count((0, *ceiling), passes)?;
         let advice = match fits {
             0 => "not even one replica fits, so make the workload smaller first".into(),
             fits => format!("set this to {fits} or less"),

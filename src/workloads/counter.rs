@@ -129,7 +129,7 @@ impl<'a> Counter<'a> {
             if with_defaults {
                 defaults::add_overhead(self, set, &mut pod, &mut usage.notes);
             }
-            pods.push((self.requests(set, (&pod, &annotations), &mut usage.notes)?, pod));
+            pods.push((self.requests(set, &pod, &annotations, &mut usage.notes)?, pod));
         }
         let mut claims = Claims::new(self, &aliases, &pods, &mut usage);
         for (set, (requests, pod)) in size.sets.iter().zip(pods) {
@@ -147,7 +147,8 @@ impl<'a> Counter<'a> {
     fn requests(
         &self,
         set: &Pods<'a>,
-        (pod, annotations): (&PodResources, &[Node<'_>]),
+        pod: &PodResources,
+        annotations: &[Node<'_>],
         notes: &mut Vec<Note>,
     ) -> Result<ResourceList, Failure> {
         let mut requests = pod.requests();

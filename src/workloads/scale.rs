@@ -165,7 +165,7 @@ impl<'a> Scaling<'a> {
 /// The largest count from `fits` up to and without `too_many` that `passes`. It is `fits` if no larger one does.
 pub fn largest_count(
     (mut fits, mut too_many): (i64, i64),
-    passes: &mut dyn FnMut(i64) -> Result<bool, Failure>,
+    mut passes: impl FnMut(i64) -> Result<bool, Failure>,
 ) -> Result<i64, Failure> {
     while too_many - fits > 1 {
         let middle = fits + (too_many - fits) / 2;
@@ -236,7 +236,7 @@ impl<'a> Change<'a> for Scaling<'a> {
     fn clamp(&mut self, replicas: i64, counter: &Counter<'a>) -> Result<Option<&'static str>, Failure> {
         let range =
             (self.from.min(self.to), self.to.min(self.from.saturating_add(replicas).saturating_add(1)));
-        let count = largest_count(range, &mut |count| {
+        let count = largest_count(range, |count| {
             self.scale_to(count, counter)?;
             Ok(self.size_after(counter)?.pods() <= replicas)
         })?;
